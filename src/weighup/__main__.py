@@ -1,0 +1,4 @@
+from weighup.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="weighup")

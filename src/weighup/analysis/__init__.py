@@ -1,0 +1,1 @@
+"""What follows from a belief without asking more."""

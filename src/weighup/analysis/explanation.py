@@ -1,0 +1,32 @@
+"""Why one option of a table leads, and how much of the remaining doubt is the evidence's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from weighup.beliefs.belief import Belief
+from weighup.decisions.evidence import Evidence
+from weighup.decisions.table import TIE, Table
+from weighup.numerics import Array, random_for
+
+
+def gap_shares(table: Table, belief: Belief, best: int, rival: int) -> Array:
+    """What each criterion adds to the mean lead of `best` over `rival`."""
+    return np.asarray(belief.mean * (table.partial_values[best] - table.partial_values[rival]))
+
+
+@dataclass(frozen=True)
+class EvidenceDoubt:
+    chance_best: float  # that the option is best, given doubt about both values and measurements
+    loss: float  # what perfect measurements would gain, on top of perfect answers
+
+
+def evidence_doubt(table: Table, belief: Belief, best: int, seed: int) -> EvidenceDoubt:
+    random = random_for(seed, 0, "evidence doubt")
+    samples = belief.unweighted(10_000 if len(table.uncertain) < 20_000 else 2_000, random)
+    values = Evidence(table, seed).values(samples, random)
+    optimum = values.max(axis=0)
+    # The option that the mean measurements favour meets the same draws, which cancels most of the noise.
+    favoured = (table.partial_values.astype(np.float32) @ samples).argmax(axis=0)
+    loss = (optimum - values[favoured, np.arange(len(favoured))]).mean()
+    return EvidenceDoubt(float((values[best] >= optimum - TIE).mean()), float(loss))

@@ -1,0 +1,144 @@
+"""Interviews, and what they conclude."""
+
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from weighup import interview as core
+from weighup import result as core_result
+from weighup.analysis.overview import Overview
+from weighup.api.problems import Problem, core_problem
+from weighup.decisions.base import Decision
+from weighup.errors import InputError
+from weighup.files.records import open_record, save_interview
+from weighup.methods.settings import Settings
+from weighup.presentation.blocks import Block, plain
+from weighup.presentation.overview import overview_blocks
+from weighup.presentation.questions import Wording, worded
+from weighup.presentation.results import summary
+from weighup.questions import base
+
+
+@dataclass(frozen=True, repr=False)
+class Question:
+    _core: base.Question
+    _decision: Decision = field(compare=False)
+
+    @property
+    def kind(self) -> str:
+        return self._core.kind
+
+    @property
+    def wording(self) -> Wording:
+        """The prompt and the two cards, for showing the question in an interface of your own."""
+        return worded(self._core, self._decision)
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._core.to_dict()
+
+    def __hash__(self) -> int:
+        return hash(self._core.topic)
+
+    def __repr__(self) -> str:
+        return str(self.wording)
+
+
+class Result(core_result.Result):
+    def blocks(self) -> list[Block]:
+        return summary(self)
+
+    def __repr__(self) -> str:
+        return plain(self.blocks())
+
+
+@dataclass(frozen=True, repr=False)
+class Analysis:
+    _overview: Overview
+    result: Result
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._overview.to_dict() | {
+            "best": self.result.best,
+            "expected_loss": self.result.expected_loss,
+        }
+
+    def blocks(self) -> list[Block]:
+        return overview_blocks(self._overview, self.result)
+
+    def __repr__(self) -> str:
+        return plain(self.blocks())
+
+
+class Interview:
+    """Asks one person about one problem. See docs/python.md for the settings."""
+
+    def __init__(
+        self,
+        problem: Problem | str | Path,
+        goal: str = "choose",
+        method: str = "auto",
+        max_loss: float | None = None,
+        max_questions: int | None = None,
+        seed: int = 0,
+        **more_settings: Any,
+    ) -> None:
+        settings = Settings(goal, method, max_loss, max_questions, seed, **more_settings)
+        self._core = core.Interview(core_problem(problem), settings)
+
+    @classmethod
+    def resume(
+        cls, path: str | Path, problem: Problem | str | Path | None = None, **changes: Any
+    ) -> "Interview":
+        """A saved interview, on its own problem or on a revision of it, with any settings changed."""
+        interview = cls.__new__(cls)
+        interview._core = open_record(Path(path)).resumed(
+            None if problem is None else core_problem(problem), changes
+        )
+        return interview
+
+    @property
+    def problem(self) -> Problem:
+        return Problem(self._core.problem)
+
+    @property
+    def answers(self) -> list[tuple[Question, base.Answer]]:
+        return [(self._public(each.question), each.answer) for each in self._core.stage.exchanges]
+
+    @property
+    def progress(self) -> float:
+        """From 0 to 1."""
+        return self._core.stage.progress
+
+    def ask(self) -> Question | None:
+        """The same question until it is answered; None when the interview is done."""
+        question = self._core.ask()
+        return self._public(question) if question else None
+
+    def answer(self, question: Question, answer: base.Answer) -> None:
+        """Takes "a", "b", "same" or "skip". A swing rating takes a ratio, or a (low, high) pair."""
+        if not isinstance(question, Question):
+            raise InputError(f"expected a question from ask() or candidates(), found {question!r:.60}")
+        self._core.answer(question._core, answer)
+
+    def undo(self) -> None:
+        self._core.undo()
+
+    def candidates(self, limit: int | None = None) -> list[tuple[Question, float]]:
+        """(question, score), best first."""
+        return [(self._public(question), score) for question, score in self._core.candidates(limit)]
+
+    def result(self) -> Result:
+        result = self._core.result()
+        return Result(*(getattr(result, each.name) for each in fields(result)))
+
+    def save(self, path: str | Path) -> None:
+        save_interview(self._core, Path(path))
+
+    def _public(self, question: base.Question) -> Question:
+        return Question(question, self._core.problem.decision)
+
+
+def analyze(subject: Interview | Problem | str | Path, samples: int = core_result.SMAA_SAMPLES) -> Analysis:
+    """What is known about a problem, or after an interview's answers, without asking more."""
+    result = (subject if isinstance(subject, Interview) else Interview(subject)).result()
+    return Analysis(result.overview(samples), result)

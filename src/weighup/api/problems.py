@@ -1,0 +1,86 @@
+"""Ways to get a problem."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from weighup import problem as core
+from weighup.beliefs.polytope import uniform_weights
+from weighup.files.faults import Faults
+from weighup.files.objects import arrays_as_document, as_document, rows_as_statements
+from weighup.files.problems import build_problem, open_problem
+from weighup.numerics import Array, random_for
+from weighup.presentation.blocks import Block
+from weighup.presentation.problems import introduction
+
+
+@dataclass(frozen=True, repr=False)
+class Problem:
+    """A decision, a prior, and what is known for sure. Make one with `load`, `from_dict` or `from_arrays`."""
+
+    _core: core.Problem
+
+    @property
+    def title(self) -> str:
+        return self._core.title
+
+    @property
+    def unknowns(self) -> tuple[str, ...]:
+        """The criteria whose weights, or the utilities, that an interview learns."""
+        return self._core.decision.unknowns
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was left out, and why."""
+        return self._core.notes
+
+    def to_dict(self) -> dict[str, Any]:
+        """A copy of the problem file's content, which `from_dict` accepts."""
+        return dict(as_document(self._core.document))
+
+    def blocks(self) -> list[Block]:
+        return introduction(self._core)
+
+    def __repr__(self) -> str:
+        return f"<Problem {self.title!r}: a {self._core.NOUN} with {len(self.unknowns)} unknowns>"
+
+
+def load(source: str | Path) -> Problem:
+    """A bundled example by name, or any supported file."""
+    return Problem(open_problem(source))
+
+
+def from_dict(content: Mapping[str, Any]) -> Problem:
+    """The content of a problem file as Python objects. A NumPy array as a cell holds its draws."""
+    return Problem(build_problem(as_document(content), Faults("")))
+
+
+def from_arrays(
+    levels: ArrayLike,
+    *,
+    worst: ArrayLike | None = None,
+    best: ArrayLike | None = None,
+    better: Sequence[str] | None = None,
+    options: Sequence[str] | None = None,
+    criteria: Sequence[str] | None = None,
+    **rest: Any,
+) -> Problem:
+    """`levels` is (options, criteria), or (draws, options, criteria) for joint draws.
+
+    Give each criterion's `worst` and `best`, or say which is `better`: "higher" or "lower".
+    Other keywords are keys of a problem file, such as `title` and `known`.
+    """
+    return from_dict(arrays_as_document(levels, worst, best, better, options, criteria) | rest)
+
+
+def sample_weights(A: ArrayLike, b: ArrayLike, size: int = 10_000, seed: int = 0) -> Array:
+    """(size, criteria), uniform over the weights that sum to 1 and satisfy `A @ w <= b`."""
+    statements, criteria = rows_as_statements(A, b, size, seed)
+    return uniform_weights(statements, criteria, size, random_for(seed, 0, "weights")).T
+
+
+def core_problem(problem: Problem | str | Path) -> core.Problem:
+    return (problem if isinstance(problem, Problem) else load(problem))._core

@@ -1,0 +1,104 @@
+"""Chains over criterion weights."""
+
+import numpy as np
+
+from weighup.beliefs.chain import LogDensity, accepted
+from weighup.beliefs.polytope import uniform_points, walk
+from weighup.beliefs.region import Region
+from weighup.numerics import Array, Random, random_for
+
+MEMORY_LEFT = 0.35  # moving stops once the samples correlate no more than this with where they began
+TAIL_FREEDOM = 8.0
+
+
+class SimplexChain:
+    """Over all weights. The state is the log of each weight's ratio to the last.
+
+    Moves are Crank-Nicolson steps that keep a Student t fitted to the samples (Karamanis and others
+    2022, pocoMC). With few criteria they are independent redraws; with many, the step shrinks.
+    """
+
+    def __init__(self, criteria: int) -> None:
+        self._criteria = criteria
+
+    def start(self, size: int, random: Random) -> Array:
+        logs = -random.gumbel(size=(self._criteria, size))
+        return np.asarray(logs[:-1] - logs[-1], dtype=np.float32)
+
+    def samples(self, state: Array) -> Array:
+        weights = np.ones((self._criteria, state.shape[1]), dtype=np.float32)
+        np.exp(state.clip(-40, 40), out=weights[:-1])
+        weights /= weights.sum(axis=0)
+        return weights
+
+    def move(self, state: Array, log_likelihood: LogDensity, rows: Array, random: Random) -> Array:
+        dimensions, size = state.shape
+        centre = state.mean(axis=1, keepdims=True)
+        spread = (state - centre).astype(np.float64)
+        factor = np.linalg.cholesky(spread @ spread.T / size + 1e-9 * np.eye(dimensions))
+        origin = (np.linalg.inv(factor) @ spread).astype(np.float32)
+        factor = factor.astype(np.float32)
+        shape = (TAIL_FREEDOM + dimensions) / 2
+
+        def measured(points: Array) -> tuple[Array, Array]:
+            """The t's radius term, and the log of the target over the t."""
+            weights = self.samples(centre + factor @ points)
+            radius = TAIL_FREEDOM + np.einsum("ij,ij->j", points, points)
+            return radius, log_likelihood(weights) + np.log(weights).sum(axis=0) + shape * np.log(radius)
+
+        points, step = origin.copy(), min(1.0, 3.5 / np.sqrt(dimensions))
+        radius, height = measured(points)
+        for _ in range(10 + 2 * dimensions):
+            scale = np.sqrt(radius / (2 * random.standard_gamma(shape, size, dtype=np.float32)))
+            proposal = random.standard_normal(points.shape, dtype=np.float32)
+            proposal *= np.float32(step) * scale
+            proposal += np.float32(np.sqrt(1 - step**2)) * points
+            new_radius, new_height = measured(proposal)
+            taken = accepted(new_height - height, random)
+            points = np.where(taken, proposal, points)
+            radius, height = np.where(taken, new_radius, radius), np.where(taken, new_height, height)
+            if np.vdot(points, origin) < MEMORY_LEFT * points.size:
+                break
+            step = min(1.0, step * np.exp(2 * (taken.mean() - 0.25)))
+        return np.asarray(centre + factor @ points)
+
+
+class RegionChain:
+    """Over the weights that statements allow. Each hit-and-run step is a Metropolis proposal."""
+
+    def __init__(self, region: Region) -> None:
+        self._region, _ = uniform_points(region, 1, random_for(0, 0, "rounding"))
+
+    def start(self, size: int, random: Random) -> Array:
+        region, points = uniform_points(self._region, size, random)
+        back = np.linalg.pinv(self._region.basis, rcond=1e-14)
+        centre = back @ (region.origin - self._region.origin)
+        return np.asarray(centre[:, None] + back @ region.basis @ points, dtype=np.float32)
+
+    def samples(self, state: Array) -> Array:
+        return self._region.weights(state).astype(np.float32)
+
+    def move(self, state: Array, log_likelihood: LogDensity, rows: Array, random: Random) -> Array:
+        if not len(state):
+            return state
+        centre = state.mean(axis=1, keepdims=True)
+        spread = (state - centre).astype(np.float64)
+        # Answers make the belief long and thin, so steps follow its own axes, not the region's.
+        variances, axes = np.linalg.eigh(spread @ spread.T / spread.shape[1])
+        scales = np.sqrt(variances + 1e-9)
+        region = self._region.moved(centre[:, 0], axes * scales)
+        origin = ((axes / scales).T @ spread).astype(np.float32)
+        points, height = origin.copy(), log_likelihood(self.samples(state))
+        for _ in range(12):
+            for axis in range(len(points)):
+                before = points[axis].copy()
+                walk(region, points, np.array([axis]), 1, random)
+                new_height = log_likelihood(region.weights(points).astype(np.float32))
+                taken = accepted(new_height - height, random)
+                points[axis], height = (
+                    np.where(taken, points[axis], before),
+                    np.where(taken, new_height, height),
+                )
+            if np.vdot(points, origin) < MEMORY_LEFT * points.size:
+                break
+        return np.asarray(centre + (axes * scales) @ points, dtype=np.float32)

@@ -1,0 +1,33 @@
+"""The command line. Commands import the engine only when they run, so that help is instant."""
+
+from typing import Any
+
+import click
+
+from weighup.cli.analyze import analyze
+from weighup.cli.ask import ask
+from weighup.cli.examples import examples
+from weighup.cli.output import printable
+from weighup.errors import InputError
+
+
+class Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except InputError as error:
+            click.echo(printable(str(error)), err=True)
+            context.exit(2)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="weighup")
+def main() -> None:
+    """Find a person's best choice by asking as few easy questions as possible.
+
+    To try it, run: weighup ask thrombosis
+    """
+
+
+for command in (ask, analyze, examples):
+    main.add_command(command)

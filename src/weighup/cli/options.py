@@ -1,0 +1,93 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from weighup.api import Interview, Problem
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def choice(*names: str) -> click.Choice[str]:
+    return click.Choice(names, case_sensitive=False)
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
+
+problem_options = together(click.argument("source", metavar="PROBLEM"))
+
+setting_options = together(
+    click.option(
+        "--goal",
+        type=choice("choose", "rank", "sort", "measure"),
+        help="What to be sure about.  [default: choose]",
+    ),
+    click.option(
+        "--method",
+        type=choice("auto", "chajewska", "valkenhoef"),
+        help="How to pick questions.  [default: auto]",
+    ),
+    click.option("--max-loss", type=float, help="Stop once the expected loss is this low."),
+    click.option("--max-questions", type=int, help="Ask at most this many.  [default: 25]"),
+    click.option("--seed", type=int, help="The same seed and answers give the same questions.  [default: 0]"),
+    click.option("--questions", metavar="KIND", multiple=True, help="A kind of question to ask; repeatable."),
+    click.option(
+        "--answer-weights", type=choice("equal", "probability"), help="valkenhoef: how answers count."
+    ),
+    click.option("--stopping", type=choice("relative", "absolute"), help="valkenhoef: the stopping rule."),
+    click.option("--epsilon", type=float, help="valkenhoef: stop below this gain, in bits.  [default: 0.01]"),
+    click.option("--quantile", type=float, help="valkenhoef: this quantile of entropies, not the least."),
+    click.option(
+        "--points", type=choice("sample", "central"), help="valkenhoef: weights for the absolute rule."
+    ),
+)
+
+
+def stated(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None and value != ()}
+
+
+def start_engine() -> None:
+    import_module("weighup.cli.compiling")
+
+
+def load_problem(source: str, options: dict[str, Any]) -> "Problem":
+    """Takes the options about reading the problem out of `options`."""
+    start_engine()
+    from weighup.api import load
+
+    return load(source)
+
+
+def is_saved_interview(source: str | Path) -> bool:
+    from weighup.files.storage import stored_format
+
+    return stored_format(Path(source)) == "weighup interview"
+
+
+def open_interview(source: str, options: dict[str, Any], saved: Path | None = None) -> "Interview":
+    """`source` is a problem or a saved interview. If `saved` exists, its answers are carried over."""
+    start_engine()
+    from weighup.api import Interview
+
+    if is_saved_interview(source):
+        resumed = saved if saved and saved.exists() else source
+        return Interview.resume(resumed, **stated(options))
+    problem = load_problem(source, options)
+    if saved and saved.exists():
+        return Interview.resume(saved, problem, **stated(options))
+    return Interview(problem, **stated(options))

@@ -1,0 +1,57 @@
+"""Writing to the terminal. Users' text is never markup, and never a control code."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from weighup.presentation.blocks import Block
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+CONTROL_CODES = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+WIDEST = 100
+
+
+def printable(text: str) -> str:
+    return CONTROL_CODES.sub("\ufffd", text)
+
+
+def console(stderr: bool = False) -> "Console":
+    from rich.console import Console
+
+    made = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    made.width = min(made.width, WIDEST) if made.is_terminal else WIDEST
+    return made
+
+
+def print_blocks(blocks: Sequence[Block], screen: "Console | None" = None) -> None:
+    from rich import box
+    from rich.table import Table
+
+    screen = screen or console()
+    for number, block in enumerate(blocks):
+        screen.print(
+            ("\n" if number else "") + printable(block.title), style="bold" if number else "bold cyan"
+        )
+        for sentence in block.sentences:
+            screen.print(printable(sentence))
+        if block.grid:
+            table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+            for column, heading in enumerate(block.grid.header):
+                numeric = column and all(len(row[column]) < 12 for row in block.grid.rows)
+                table.add_column(printable(heading), justify="right" if numeric else "left", overflow="fold")
+            for row in block.grid.rows:
+                table.add_row(*map(printable, row))
+            screen.print(table)
+
+
+def show(subject: Any, as_json: bool) -> None:
+    """Anything with `to_dict` and `blocks`."""
+    if as_json:
+        click.echo(json.dumps(subject.to_dict()))
+    else:
+        print_blocks(subject.blocks())

@@ -1,0 +1,133 @@
+"""The interview in a terminal, or through a pipe."""
+
+import sys
+from pathlib import Path
+
+import click
+from rich import box
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from weighup.api import Interview, Question
+from weighup.cli.output import console, print_blocks, printable
+from weighup.decisions.measurements import Uniform
+from weighup.errors import InputError
+from weighup.files.cells import read_cell
+from weighup.presentation.questions import Entry, Wording
+from weighup.questions.base import Answer
+
+KEYS = {"a": "a", "b": "b", "s": "same", "=": "same", "k": "skip", "u": "undo", "q": "quit"}
+SYNONYMS = {"back": "undo", "stop": "quit"}
+BAR = 20
+INTERRUPTED = 130
+
+
+class Terminal:
+    def __init__(self, interview: Interview, save: Path | None, stderr: bool) -> None:
+        self._interview, self._path, self._screen = interview, save, console(stderr)
+        self._live = sys.stdin is not None and sys.stdin.isatty()
+        self._lines_read = 0
+
+    def run(self) -> None:
+        print_blocks(self._interview.problem.blocks(), self._screen)
+        if count := len(self._interview.answers):
+            self._screen.print(printable(f"\nResuming {self._path}, with {count} answered so far."))
+        try:
+            self._save()
+            while (question := self._interview.ask() or self._second_thoughts()) and self._turn(question):
+                self._save()
+        except KeyboardInterrupt:
+            kept = f"Your answers are in {self._path}; run the same command to go on."
+            self._screen.print(
+                printable(f"\nStopped. {kept if self._path else 'Use --save FILE to keep answers.'}")
+            )
+            sys.exit(INTERRUPTED)
+        self._screen.print()
+
+    def _second_thoughts(self) -> Question | None:
+        """The last answer ends the interview, so without this it alone could not be taken back."""
+        if not (self._live and self._interview.answers):
+            return None
+        self._screen.print("\nThat is all. Press u to undo the last answer, or any other key for the result.")
+        if self._reply(whole_line=False) != "undo":
+            return None
+        self._interview.undo()
+        self._save()
+        return self._interview.ask()
+
+    def _save(self) -> None:
+        if self._path:
+            self._interview.save(self._path)
+
+    def _turn(self, question: Question) -> bool:
+        """False if the person has stopped."""
+        wording = question.wording
+        self._draw(wording)
+        while (reply := self._reply(wording.rating)) != "quit":
+            if not reply or (self._live and not wording.rating and reply not in KEYS.values()):
+                continue
+            try:
+                if reply == "undo":
+                    self._interview.undo()
+                else:
+                    self._interview.answer(
+                        question, _rating(reply) if wording.rating and reply != "skip" else reply
+                    )
+            except InputError as error:
+                if not self._live:
+                    raise InputError(f"standard input, line {self._lines_read}: {error}") from None
+                self._screen.print(printable(f"{error}\nTry again."), style="yellow")
+            else:
+                self._screen.print(printable(f"> {reply}"), style="bold")
+                return True
+        return False
+
+    def _reply(self, whole_line: bool) -> str:
+        try:
+            if self._live and not whole_line:
+                typed = click.getchar()
+            else:
+                self._lines_read += 1
+                line = sys.stdin.buffer.readline(1000) if sys.stdin else b""
+                typed = line.decode("utf-8-sig", errors="replace") if line else "quit"
+        except EOFError:
+            typed = "quit"
+        typed = typed.strip().lower()
+        return (KEYS | SYNONYMS).get(typed, typed)
+
+    def _draw(self, wording: Wording) -> None:
+        done = round(BAR * self._interview.progress)
+        heading = Text(f"\nQuestion {len(self._interview.answers) + 1}  ", style="bold")
+        self._screen.print(heading + Text("█" * done, "cyan") + Text("░" * (BAR - done), "dim"))
+        self._screen.print(printable(f"{wording.prompt} {wording.note}"))
+        cards = Table.grid(expand=True, padding=(0, 1))
+        for _ in "AB":
+            cards.add_column(ratio=1)
+        cards.add_row(_card("A", wording.a), _card("B", wording.b))
+        self._screen.print(cards)
+        for term, meaning in wording.glossary:
+            self._screen.print(printable(f"{term}: {meaning}"), style="dim")
+        answers = "type your answer and Enter" if wording.rating else "[a] A   [b] B   [s] about the same"
+        self._screen.print(f"{answers}   [k] skip   [u] undo   [q] stop now", style="cyan")
+
+
+def _card(letter: str, entries: tuple[Entry, ...]) -> Panel:
+    rows = Table.grid(expand=True, padding=(0, 1))
+    rows.add_column(overflow="fold")
+    rows.add_column(
+        justify="right", overflow="fold", min_width=min(20, max(len(e.text) for e in entries) + 2)
+    )
+    for entry in entries:
+        mark, style = ("✓ ", "bold green") if entry.better else ("", "bold")
+        rows.add_row(printable(entry.label), Text(mark + printable(entry.text), style))
+    return Panel(rows, title=Text(letter, "bold"), box=box.ROUNDED)
+
+
+def _rating(reply: str) -> Answer:
+    cell = read_cell(reply).cell
+    if isinstance(cell, Uniform):
+        return cell.interval
+    if not isinstance(cell, float):
+        raise InputError(f"expected a number such as 0.5, or a range such as 0.4 to 0.6, found {reply!r}")
+    return cell

@@ -1,0 +1,42 @@
+"""What the interview needs from any kind of decision."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from weighup.numerics import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Appraisal:
+    """The value of each strategy worth considering, for each sample of the unknown."""
+
+    strategies: Sequence[str]
+    values: Array  # (strategies, samples)
+    means: Array  # (strategies,)
+    optimum: Array  # (samples,): the best value there is, even if its strategy is not listed
+    tie: float  # values closer than this differ only by rounding
+
+    @cached_property
+    def wins(self) -> Array:
+        """(strategies, samples): whether each strategy is best, or tied for best."""
+        return np.asarray(self.values >= self.optimum - self.tie)
+
+    def regret(self, strategies: Array | int) -> Array:
+        shortfall = self.optimum - self.values[strategies]
+        return np.asarray(shortfall * (shortfall > self.tie))
+
+
+class Decision(Protocol):
+    @property
+    def unknowns(self) -> tuple[str, ...]:
+        """The names of what differs between people: criterion weights, or utilities."""
+
+    def features(self, samples: Array, rows: Array) -> Array:
+        """(rows, samples): the quantities that questions weigh against each other."""
+
+    def appraise(self, samples: Array, weights: Array) -> Appraisal:
+        """`samples` is (unknowns, samples), and `weights` their probabilities."""

@@ -1,0 +1,237 @@
+"""What a table's uncertain cells can hold. An exact cell is a plain float."""
+
+import math
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from weighup.numerics import Array, Random, random_for
+
+Z_95 = 1.959963984540054
+REFERENCE_DRAWS = 20_000
+
+
+class Measurement:
+    """An uncertain level."""
+
+    # Cells with the same source are correlated: given equal generators, their draws line up.
+    source: Hashable | None = None
+
+    def draw(self, size: int, random: Random) -> Array:
+        raise NotImplementedError
+
+    def reference(self) -> Array:
+        """The same draws every time, for figures with no closed form."""
+        return self.draw(REFERENCE_DRAWS, random_for(0, 0, "reference"))
+
+    def expect(self, function: Callable[[Array], Array]) -> float:
+        return float(function(self.reference()).mean())
+
+    @property
+    def mean(self) -> float:
+        return self.expect(np.asarray)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The central 95%, or the whole range where the author gave one."""
+        low, high = np.quantile(self.reference(), [0.025, 0.975])
+        return float(low), float(high)
+
+
+Cell = float | Measurement
+
+
+@dataclass(frozen=True)
+class Uniform(Measurement):
+    low: float
+    high: float
+
+    def draw(self, size: int, random: Random) -> Array:
+        return random.uniform(self.low, self.high, size)
+
+    @property
+    def mean(self) -> float:
+        return (self.low + self.high) / 2
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.low, self.high
+
+
+@dataclass(frozen=True)
+class Beta(Measurement):
+    alpha: float
+    beta: float
+
+    def draw(self, size: int, random: Random) -> Array:
+        return random.beta(self.alpha, self.beta, size)
+
+    @property
+    def mean(self) -> float:
+        return self.alpha / (self.alpha + self.beta)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        from scipy.special import betaincinv
+
+        low, high = betaincinv(self.alpha, self.beta, [0.025, 0.975])
+        return float(low), float(high)
+
+
+@dataclass(frozen=True)
+class Normal(Measurement):
+    centre: float
+    deviation: float
+
+    def draw(self, size: int, random: Random) -> Array:
+        return random.normal(self.centre, self.deviation, size)
+
+    @property
+    def mean(self) -> float:
+        return self.centre
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.centre - Z_95 * self.deviation, self.centre + Z_95 * self.deviation
+
+
+@dataclass(frozen=True)
+class LogNormal(Measurement):
+    """shift + sign × exp(Normal(mu, sigma))."""
+
+    mu: float
+    sigma: float
+    shift: float = 0.0
+    sign: float = 1.0
+
+    def draw(self, size: int, random: Random) -> Array:
+        return self.shift + self.sign * random.lognormal(self.mu, self.sigma, size)
+
+    @property
+    def mean(self) -> float:
+        return self.shift + self.sign * math.exp(self.mu + self.sigma**2 / 2)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        low, high = sorted(self.shift + self.sign * math.exp(self.mu + z * self.sigma) for z in (-Z_95, Z_95))
+        return low, high
+
+
+@dataclass(frozen=True)
+class Gamma(Measurement):
+    shape: float
+    rate: float
+
+    def draw(self, size: int, random: Random) -> Array:
+        return random.gamma(self.shape, 1 / self.rate, size)
+
+    @property
+    def mean(self) -> float:
+        return self.shape / self.rate
+
+
+@dataclass(frozen=True)
+class StudentT(Measurement):
+    centre: float
+    scale: float
+    freedom: float
+
+    def draw(self, size: int, random: Random) -> Array:
+        return self.centre + self.scale * random.standard_t(self.freedom, size)
+
+    @property
+    def mean(self) -> float:
+        return self.centre
+
+
+@dataclass(frozen=True)
+class Discrete(Measurement):
+    levels: tuple[float, ...]
+    chances: tuple[float, ...]
+
+    def draw(self, size: int, random: Random) -> Array:
+        return random.choice(np.array(self.levels), size, p=self.chances)
+
+    def expect(self, function: Callable[[Array], Array]) -> float:
+        return float(function(np.array(self.levels)) @ self.chances)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return min(self.levels), max(self.levels)
+
+
+@dataclass(frozen=True, eq=False)
+class Draws(Measurement):
+    """The user's own draws. All cells with as many draws are read as one joint sample, row by row."""
+
+    draws: Array
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "source", len(self.draws))
+
+    def draw(self, size: int, random: Random) -> Array:
+        return np.resize(random.permutation(self.draws), size)
+
+    def reference(self) -> Array:
+        return self.draws
+
+
+@dataclass(frozen=True, eq=False)
+class Effects:
+    """Jointly normal effects of several options, added to one baseline on the scale of a link."""
+
+    LINKS: ClassVar[dict[str, tuple[Callable[[Array], Array], Callable[[Array], Array]]]] = {
+        "identity": (np.asarray, np.asarray),
+        "log": (np.log, np.exp),
+        "logit": (lambda p: np.log(p) - np.log1p(-p), lambda x: (1 + np.tanh(x / 2)) / 2),
+        "cloglog": (lambda p: np.log(-np.log1p(-p)), lambda x: -np.expm1(-np.exp(x))),
+    }
+
+    baseline: Cell
+    baseline_is_linked: bool
+    link: str
+    means: Array
+    covariance: Array
+
+    @cached_property
+    def _factor(self) -> Array:
+        # Unlike Cholesky's, this factor exists when the reference option's variance is zero.
+        variances, axes = np.linalg.eigh(self.covariance)
+        return np.asarray(axes * np.sqrt(variances.clip(0)))
+
+    def draw(self, option: int, size: int, random: Random) -> Array:
+        forward, back = self.LINKS[self.link]
+        base = self.baseline.draw(size, random) if isinstance(self.baseline, Measurement) else self.baseline
+        effect = self.means[option] + self._factor[option] @ random.standard_normal((len(self.means), size))
+        with np.errstate(all="ignore"):  # the reader refuses a baseline outside the link's range
+            return back((base if self.baseline_is_linked else forward(np.asarray(base))) + effect)
+
+
+@dataclass(frozen=True, eq=False)
+class Effect(Measurement):
+    source: Effects = field()
+    option: int = field()
+
+    def draw(self, size: int, random: Random) -> Array:
+        return self.source.draw(self.option, size, random)
+
+
+def from_interval(estimate: float, low: float, high: float) -> Measurement:
+    """The normal or shifted lognormal with this median and this central 95% interval."""
+    below, above = estimate - low, high - estimate
+    if math.isclose(below, above, rel_tol=1e-3):
+        return Normal(estimate, (high - low) / (2 * Z_95))
+    sign = math.copysign(1, above - below)
+    scale = above * below / abs(above - below)
+    return LogNormal(math.log(scale), abs(math.log(above / below)) / Z_95, estimate - sign * scale, sign)
+
+
+def mean_of(cell: Cell) -> float:
+    return cell.mean if isinstance(cell, Measurement) else cell
+
+
+def interval_of(cell: Cell) -> tuple[float, float]:
+    return cell.interval if isinstance(cell, Measurement) else (cell, cell)

@@ -1,0 +1,204 @@
+"""One criterion of a problem file, with its column of cells."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from weighup.decisions.criteria import Criterion
+from weighup.decisions.measurements import Cell, Effect, Effects, interval_of, mean_of
+from weighup.errors import InputError, unknown
+from weighup.files.cells import Reading, read_cell, read_chances, read_number
+from weighup.files.faults import Faults, Section
+from weighup.files.statements import check_scale, read_label
+
+SMALLEST_RANGE = 1e-12  # as a share of the levels themselves; below it, their digits are noise
+
+
+class CriterionSection(Section):
+    worst: Any = None
+    best: Any = None
+    better: Literal["higher", "lower"] | None = None
+    values: dict[str, Any] | None = None
+    labels: Any = None
+    unit: str = ""
+    description: str = ""
+    step: Any = None
+    risk: bool | None = None
+
+
+class EffectsSection(Section):
+    baseline: Any = None
+    linked_baseline: Any = None
+    link: Literal["identity", "log", "logit", "cloglog"] = "identity"
+    means: dict[str, float] = Field(min_length=1)
+    covariance: list[list[float]]
+
+
+def read_column(
+    name: str, section: CriterionSection, cells: Mapping[str, Any], faults: Faults
+) -> tuple[Criterion, list[Cell]] | None:
+    """`cells` maps each option to its cell as written. The criterion has no range if it is constant."""
+    before = len(faults)
+    labels: dict[str, float] = {}
+    with faults.at("criteria", name, "labels"):
+        labels = {} if section.labels is None else _labels(section)
+    if len(faults) > before:
+        return None
+    readings = {}
+    for option, value in cells.items():
+        try:
+            readings[option] = _read(value, section.unit, tuple(labels))
+        except InputError as error:
+            faults.add(("options", option, name), str(error))
+    criterion = None
+    with faults.at("criteria", name):
+        if labels:
+            knots = tuple(map(float, range(len(labels))))
+            criterion = Criterion(name, knots, tuple(labels.values()), tuple(labels), "", section.description)
+        else:
+            criterion = _numeric(name, section, list(readings.values()))
+    if criterion and not labels and criterion.worst != criterion.best:
+        for option, (cell, percent, _) in readings.items():
+            try:
+                check_scale(mean_of(cell), percent, criterion)
+            except InputError as error:
+                faults.add(("options", option, name), str(error))
+    return (criterion, [reading.cell for reading in readings.values()]) if criterion else None
+
+
+def _read(value: Any, unit: str, labels: tuple[str, ...]) -> Reading:
+    if isinstance(value, Reading):
+        return value
+    if not labels:
+        return read_cell(value, unit)
+    if isinstance(value, dict):
+        return Reading(read_chances(value.get("discrete"), lambda label: read_label(label, labels)))
+    return Reading(read_label(value, labels))
+
+
+def _labels(section: CriterionSection) -> dict[str, float]:
+    given = section.labels
+    if section.model_fields_set & {"worst", "best", "better", "values"}:
+        raise InputError("labels run from worst to best, so worst, best, better and values must go")
+    if not isinstance(given, list | dict) or not 2 <= len(given) <= 50:
+        raise InputError("expected 2 to 50 labels from worst to best, such as [poor, fair, good]")
+    names = [str(label).strip() for label in given]
+    if None in given or len(set(names)) < len(names):
+        raise InputError("each label must be named, and only once")
+    values = (
+        [read_number(value) for value in given.values()] if isinstance(given, dict) else range(len(given))
+    )
+    return dict(sorted(zip(names, _rescaled(values), strict=True), key=lambda item: item[1]))
+
+
+def _rescaled(values: Sequence[float]) -> tuple[float, ...]:
+    low, high = min(values), max(values)
+    if low == high:
+        raise InputError("the values are all the same")
+    return tuple((value - low) / (high - low) for value in values)
+
+
+def _numeric(name: str, section: CriterionSection, readings: list[Reading]) -> Criterion:
+    points, stated = _value_function(section)
+    if points:
+        knots, knot_values = tuple(points), _rescaled(list(points.values()))
+        within_one = all(abs(mean_of(reading.cell)) <= 1 for reading in stated if not reading.percent)
+        percent = any(reading.percent for reading in (stated + readings if within_one else stated))
+        if percent and not within_one:
+            raise InputError("some levels have % and some do not; write them all the same way")
+    elif section.better:
+        percent = any(reading.percent for reading in readings)
+        # Stray plain numbers in a column of percentages must not stretch the range that checks them.
+        ends = [
+            end
+            for r in readings
+            if r.percent == percent or abs(mean_of(r.cell)) < 1
+            for end in interval_of(r.cell)
+        ]
+        low, high = min(ends, default=0.0), max(ends, default=0.0)
+        if low == high and len({mean_of(reading.cell) for reading in readings}) > 1:
+            raise InputError("some cells have % and some do not; write them all the same way")
+        knots, knot_values = (low, high) if section.better == "higher" else (high, low), (0.0, 1.0)
+    else:
+        raise InputError("give worst and best, or 'better: higher' or 'better: lower', or labels")
+    if abs(knots[-1] - knots[0]) <= max(SMALLEST_RANGE * abs(knots[0]), 1e-100):
+        if points:
+            raise InputError("worst and best are the same, or differ only after 12 digits")
+        knots = knots[0], knots[0]
+    elif section.better and (section.better == "higher") != (knots[-1] > knots[0]):
+        raise InputError(f"'better: {section.better}' goes against the worst and best levels")
+    step = None if section.step is None else read_number(section.step)
+    if step is not None and step <= 0:
+        raise InputError("step must be above 0")
+    counts = not percent and all(
+        isinstance(x, float) and x.is_integer() for x in (*knots, *(r.cell for r in readings))
+    )
+    if step is None and counts and abs(knots[-1] - knots[0]) > 1:
+        step = 1.0
+    risk = any(reading.risk for reading in readings) if section.risk is None else section.risk
+    if section.risk and not all(0 <= knot <= 1 for knot in knots):
+        raise InputError("a risk's levels must lie from 0% to 100%")
+    unit = "" if percent and section.unit == "%" else section.unit
+    return Criterion(name, knots, knot_values, (), unit, section.description, percent or risk, risk, step)
+
+
+def _value_function(section: CriterionSection) -> tuple[dict[float, float], list[Reading]]:
+    """The stated levels from worst to best with their values, and how they were written."""
+    if section.values is None and (section.worst is None) != (section.best is None):
+        raise InputError("give both worst and best, or neither")
+    given = [(level, read_number(value)) for level, value in (section.values or {}).items()]
+    given += [(level, value) for level, value in ((section.worst, 0), (section.best, 1)) if level is not None]
+    stated = [read_cell(level, section.unit) for level, _ in given]
+    points: dict[float, float] = {}
+    for reading, (level, value) in zip(stated, given, strict=True):
+        if not isinstance(reading.cell, float):
+            raise InputError(f"expected one exact level, found {level!r}")
+        if points.setdefault(reading.cell, value) != value:
+            raise InputError(
+                f"the level {level} has two values" if section.values else "worst and best are the same"
+            )
+    levels = sorted(points, reverse=bool(points) and points[min(points)] > points[max(points)])
+    if any(points[worse] > points[better] for worse, better in pairwise(levels)):
+        raise InputError("values must rise steadily from 0 at the worst level to 1 at the best")
+    return {level: points[level] for level in levels}, stated
+
+
+def read_effects(section: EffectsSection, options: Sequence[str]) -> dict[str, Reading]:
+    for option in section.means:
+        if option not in options:
+            raise InputError(unknown("option", option, options))
+    if (section.baseline is None) == (section.linked_baseline is None):
+        raise InputError(
+            "give either baseline, in the criterion's units, or linked_baseline, on the link's scale"
+        )
+    linked = section.baseline is None
+    baseline = read_cell(section.linked_baseline if linked else section.baseline)
+    means = np.array(list(section.means.values()))
+    effects = Effects(
+        baseline.cell, linked, section.link, means, read_covariance(section.covariance, len(means))
+    )
+    cells = [Effect(effects, option) for option in range(len(means))]
+    if not all(np.isfinite(cell.reference()).all() for cell in cells):
+        raise InputError(f"the baseline can fall outside the range of the {section.link} link")
+    risk = section.link in ("logit", "cloglog") or (baseline.risk and not linked)
+    percent = risk or (baseline.percent and not linked)
+    return {option: Reading(cell, percent, risk) for option, cell in zip(section.means, cells, strict=True)}
+
+
+def read_covariance(rows: Sequence[Sequence[float]], size: int) -> Any:
+    if len(rows) != size or any(len(row) != size for row in rows):
+        raise InputError(f"the covariance must have {size} rows of {size} numbers")
+    matrix = np.array(rows, dtype=float)
+    scale = np.abs(matrix).max()
+    if np.abs(matrix - matrix.T).max() > 1e-6 * scale:
+        row, column = np.unravel_index(np.abs(matrix - matrix.T).argmax(), matrix.shape)
+        raise InputError(f"the covariance is not symmetric: see row {row + 1}, column {column + 1}")
+    if np.linalg.eigvalsh(matrix)[0] < -1e-6 * scale:
+        row = next(k for k in range(1, size + 1) if np.linalg.eigvalsh(matrix[:k, :k])[0] < -1e-6 * scale)
+        raise InputError(
+            f"the covariance is not positive semi-definite: row {row} does not fit those above it"
+        )
+    return matrix

@@ -1,0 +1,104 @@
+"""A saved interview: the problem, the settings, and each question as shown with its answer."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from weighup.errors import InputError, unknown
+from weighup.files.faults import Faults, Section
+from weighup.files.problems import build_problem
+from weighup.files.storage import read_json, write_atomically
+from weighup.interview import Interview
+from weighup.methods.settings import Settings
+from weighup.problem import Problem
+from weighup.questions.base import Exchange, Question
+from weighup.questions.comparisons import Comparison
+
+FORMAT, VERSION = "weighup interview", 1
+
+
+class RecordFile(Section):
+    format: Literal["weighup interview"]
+    version: int
+    settings: dict[str, Any]
+    answers: list[dict[str, Any]] = Field(max_length=10_000)
+    pending: dict[str, Any] | None = None
+    problem: dict[str, Any]
+
+
+class ComparisonSection(Section):
+    kind: Literal["tradeoff", "options", "swing_order", "exact_swing", "interval_swing"]
+    a: dict[str, float | str]
+    b: dict[str, float | str]
+    units: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Record:
+    source: str
+    document: Mapping[str, Any]
+    settings: Settings
+    exchanges: tuple[Exchange, ...]
+    pending: Question | None
+
+    def problem(self) -> Problem:
+        return build_problem(self.document, Faults(f"{self.source}, in its problem"))
+
+    def resumed(self, problem: Problem | None, changes: Mapping[str, Any]) -> Interview:
+        """With the saved problem or a revision of it, and with any settings changed."""
+        settings = replace(self.settings, **changes)
+        if self.exchanges and settings.method != self.settings.method:
+            raise InputError(f"{self.source}: its answers were given to the method {self.settings.method!r}")
+        pending = self.pending if settings == self.settings else None
+        interview = Interview(problem or self.problem(), settings, self.exchanges, pending)
+        if self.exchanges and interview.stage.set_aside == len(self.exchanges):
+            raise InputError(f"{self.source}: none of its answers apply to {interview.problem.title!r}")
+        return interview
+
+
+def save_interview(interview: Interview, path: Path) -> None:
+    stage = interview.stage
+    record = {
+        "format": FORMAT,
+        "version": VERSION,
+        "settings": asdict(interview.settings),
+        "answers": [{"question": each.question.to_dict(), "answer": each.answer} for each in stage.exchanges],
+        "pending": stage.question and stage.question.to_dict(),
+        "problem": interview.problem.document,
+    }
+    lines = ",\n".join(
+        f" {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in record.items()
+    )
+    write_atomically(path, f"{{\n{lines}\n}}\n", private=True)
+
+
+def open_record(path: Path) -> Record:
+    faults = Faults(str(path))
+    file = faults.section(RecordFile, read_json(path, FORMAT, VERSION))
+    faults.raise_any()
+    assert file
+    settings, exchanges = Settings(), []
+    with faults.at("settings"):
+        names = [field.name for field in fields(Settings)]
+        for key in file.settings.keys() - set(names):
+            raise InputError(unknown("setting", key, names))
+        settings = Settings(**file.settings)
+    for number, entry in enumerate(file.answers):
+        with faults.at("answers", number):
+            if question := read_question(entry.get("question"), faults, "answers", number):
+                exchanges.append(Exchange(question, question.checked(entry.get("answer"))))
+    pending = read_question(file.pending, faults, "pending") if file.pending else None
+    faults.raise_any()
+    return Record(str(path), file.problem, settings, tuple(exchanges), pending)
+
+
+def read_question(data: Any, faults: Faults, *place: str | int) -> Question | None:
+    if not (shown := faults.section(ComparisonSection, data, *place)):
+        return None
+    if not shown.a.keys() == shown.b.keys() == shown.units.keys():
+        faults.add(place, "its sides name different criteria")
+    return Comparison(shown.kind, shown.a, shown.b, shown.units)

@@ -1,0 +1,197 @@
+"""A problem file that holds a table of options."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from weighup.beliefs.region import Statement, region_of
+from weighup.decisions.conditions import Condition
+from weighup.decisions.criteria import Criterion
+from weighup.decisions.measurements import Cell, mean_of
+from weighup.decisions.table import Categories, Table
+from weighup.errors import InputError, unknown
+from weighup.files import limits
+from weighup.files.cells import read_number
+from weighup.files.criterion_section import CriterionSection, EffectsSection, read_column, read_effects
+from weighup.files.faults import Faults, Section
+from weighup.files.statements import read_condition, read_level, read_statement
+from weighup.problem import TableProblem
+
+
+class Heading(Section):
+    """What every problem file may say about itself."""
+
+    title: str = "Untitled problem"
+    description: str = ""
+    about: dict[str, str] = {}
+
+
+class TableFile(Heading):
+    criteria: dict[str, Any] = Field(min_length=1, max_length=limits.MOST_CRITERIA)
+    options: dict[str, Any] = Field(min_length=1, max_length=limits.MOST_OPTIONS)
+    effects: dict[str, Any] = {}
+    known: list[str] = Field([], max_length=limits.MOST_STATEMENTS)
+    deal_breakers: list[str] = Field([], max_length=limits.MOST_STATEMENTS)
+    impossible: list[str] = Field([], max_length=limits.MOST_STATEMENTS)
+    categories: dict[str, Any] = Field({}, max_length=50)
+
+
+def read_table(document: Mapping[str, Any], faults: Faults) -> TableProblem:
+    file = faults.section(TableFile, document)
+    if file and len(file.criteria) * len(file.options) > limits.MOST_CELLS:
+        faults.add(("options",), f"more than the limit of {limits.MOST_CELLS:,} cells")
+        file = None
+    if not file:
+        faults.raise_any()
+    assert file
+    columns = _columns(file, faults)
+    criteria = [criterion for criterion, _ in columns]
+    varying = [(criterion, cells) for criterion, cells in columns if criterion.worst != criterion.best]
+    constant = [criterion.name for criterion in criteria if criterion.worst == criterion.best]
+    notes = [f"{name!r} is the same for every option, so it is left out." for name in constant]
+    names = [name for name in file.criteria if name not in constant]
+    statements = []
+    for number, text in enumerate(file.known):
+        with faults.at("known", number):
+            statement = read_statement(text, [*names, *constant])
+            if statement.rows[:, len(names) :].any():
+                raise InputError(
+                    "this names a criterion that is the same for every option; give its worst and best"
+                )
+            statements.append(Statement(text, statement.rows[:, : len(names)], statement.bounds))
+    if statements:
+        with faults.at("known"):
+            region_of(statements, len(names))
+    if len(columns) < len(file.criteria):
+        faults.raise_any()  # the rest cannot be judged without every criterion
+    deal_breakers = _conditions(file.deal_breakers, "deal_breakers", criteria, faults)
+    impossible = _conditions(file.impossible, "impossible", criteria, faults)
+    if not varying:
+        # Nothing tells the options apart. One flat criterion keeps the arithmetic whole.
+        varying = [(Criterion(criteria[0].name, (0.0, 1.0)), [1.0] * len(file.options))]
+    weighed = tuple(criterion for criterion, _ in varying)
+    categories = _categories(file.categories, weighed, constant, faults) if file.categories else None
+    faults.raise_any()
+    ruled_out = _ruled_out(deal_breakers, list(file.options), columns)
+    kept = [row for row, option in enumerate(file.options) if option not in ruled_out]
+    if not kept:
+        faults.add(("deal_breakers",), "every option is ruled out")
+    faults.raise_any()
+    table = Table(
+        weighed,
+        tuple(option for option in file.options if option not in ruled_out),
+        tuple(tuple(cells[row] for row in kept) for _, cells in varying),
+        tuple(file.options),
+        ruled_out,
+        tuple(impossible),
+        categories,
+    )
+    notes += [f"{option!r} is ruled out by the deal-breaker {text!r}." for option, text in ruled_out.items()]
+    return TableProblem(
+        decision=table,
+        title=file.title,
+        description=file.description.strip(),
+        about=file.about,
+        notes=tuple(notes),
+        document=document,
+        statements=tuple(statements),
+    )
+
+
+def _columns(file: TableFile, faults: Faults) -> list[tuple[Criterion, list[Cell]]]:
+    written: dict[str, dict[str, Any]] = {name: {} for name in file.criteria}
+    broken = set()
+    for name, data in file.effects.items():
+        with faults.at("effects", name):
+            if name not in written:
+                raise InputError(unknown("criterion", name, written))
+            broken.add(name)
+            if effects := faults.section(EffectsSection, data, "effects", name):
+                written[name] |= read_effects(effects, list(file.options))
+                broken.remove(name)
+    spellings = {name.strip().casefold(): name for name in written}
+    for option, row in file.options.items():
+        if not isinstance(row or {}, dict):
+            faults.add(("options", option), f"expected 'criterion: level' entries, found {row!r:.60}")
+            continue
+        misspelt = False
+        for key, value in (row or {}).items():
+            name = key if key in written else spellings.get(str(key).strip().casefold(), key)
+            if name not in written:
+                comma = value is None and str(key)[:1].isdigit()
+                cause = (
+                    "a comma splits this number; write it with none"
+                    if comma
+                    else unknown("criterion", key, written)
+                )
+                faults.add(("options", option, key), cause)
+                misspelt = True
+            elif option in written[name]:
+                faults.add(("options", option, key), "is given twice")
+            else:
+                written[name][option] = value
+        missing = [name for name, cells in written.items() if option not in cells and name not in broken]
+        if missing and not misspelt:
+            faults.add(("options", option), f"has no level for {', '.join(map(repr, missing))}")
+    columns = []
+    for name, data in file.criteria.items():
+        cells = {option: written[name][option] for option in file.options if option in written[name]}
+        section = faults.section(CriterionSection, data, "criteria", name)
+        if section and (column := read_column(name, section, cells, faults)):
+            columns.append(column)
+    return columns
+
+
+def _conditions(texts: list[str], key: str, criteria: Sequence[Criterion], faults: Faults) -> list[Condition]:
+    conditions = []
+    for number, text in enumerate(texts):
+        with faults.at(key, number):
+            conditions.append(read_condition(text, criteria))
+    return conditions
+
+
+def _ruled_out(
+    deal_breakers: list[Condition], options: list[str], columns: list[tuple[Criterion, list[Cell]]]
+) -> dict[str, str]:
+    """An uncertain cell is judged by its mean."""
+    if not deal_breakers:
+        return {}
+    levels = {criterion.name: np.array([mean_of(cell) for cell in cells]) for criterion, cells in columns}
+    return {options[row]: rule.text for rule in deal_breakers for row in np.flatnonzero(rule.holds(levels))}
+
+
+def _categories(
+    given: Mapping[str, Any], criteria: Sequence[Criterion], constant: Sequence[str], faults: Faults
+) -> Categories:
+    """Each category maps to where it starts: a value, or a profile of levels. The worst needs none."""
+    starts, names = {}, [criterion.name for criterion in criteria]
+    for name, start in given.items():
+        with faults.at("categories", name):
+            if isinstance(start, dict):
+                for key in start.keys() - {*names, *constant}:
+                    raise InputError(unknown("criterion", key, names))
+                for key in set(names) - start.keys():
+                    raise InputError(f"has no level for {key!r}")
+                starts[name] = np.array([c.value(read_level(start[c.name], c)) for c in criteria])
+            else:
+                value = -1e9 if start is None else read_number(start)
+                if start is not None and not 0 <= value <= 1:
+                    raise InputError(
+                        f"starts at {value:g}, but values run from 0 (all worst) to 1 (all best)"
+                    )
+                starts[name] = np.full(len(criteria), value)
+    order = sorted(starts, key=lambda name: starts[name].sum())
+    profiles = np.array([starts[name] for name in order]).reshape(len(order), len(criteria))
+    rises = np.diff(profiles, axis=0)
+    if len(given) < 2:
+        faults.add(("categories",), "expected at least two")
+    elif len(order) == len(given) and profiles[0].max() > 0:
+        faults.add(("categories",), f"no category holds what is below {order[0]!r}; add one that starts at 0")
+    for name, rise in zip(order[1:], rises, strict=True):
+        if rise.min() < -1e-12 or not rise.any():
+            faults.add(
+                ("categories", name), "must start above the category below it, and no lower on any criterion"
+            )
+    return Categories(tuple(order), profiles[1:])

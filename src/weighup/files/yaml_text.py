@@ -1,0 +1,154 @@
+"""YAML text to plain data, within the limits.
+
+The document is built from the parser's events. That is several times faster than the library's own
+loader, stops at a limit before memory is spent, and keeps names such as `2024`, `no` and `1.10` as typed.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+from weighup.errors import InputError
+from weighup.files.faults import Place
+from weighup.files.limits import MOST_DEPTH, MOST_VALUES
+
+NULLS = {"", "~", "null", "Null", "NULL"}
+
+
+@dataclass
+class _Open:
+    """A mapping or sequence that has begun and not yet ended."""
+
+    content: dict[str, Any] | list[Any]
+    anchor: str | None = None
+    first_value: int = 0
+    key: str | None = None
+    last_key: str = ""
+    merged: dict[str, Any] = field(default_factory=dict)
+
+
+def parse_yaml(text: str, source: str) -> Any:
+    """Every scalar is text, or None. Whoever reads a value knows best what it means."""
+    stack, count = [_Open([])], 0
+    anchors: dict[str, tuple[Any, int]] = {}
+    for event in _events(text, source):
+        kind, value, count = type(event), None, count + 1
+        try:
+            if kind is events.ScalarEvent:
+                value = None if not event.style and event.value in NULLS else event.value
+                if event.anchor:
+                    anchors[event.anchor] = value, 1
+            elif kind is events.MappingStartEvent or kind is events.SequenceStartEvent:
+                stack.append(_Open({} if kind is events.MappingStartEvent else [], event.anchor, count))
+                if len(stack) > MOST_DEPTH:
+                    raise InputError(f"nested deeper than the limit of {MOST_DEPTH} levels")
+                continue
+            elif kind is events.MappingEndEvent or kind is events.SequenceEndEvent:
+                ended = stack.pop()
+                value = ended.merged | ended.content if isinstance(ended.content, dict) else ended.content
+                if ended.anchor:
+                    anchors[ended.anchor] = value, count - ended.first_value
+            elif kind is events.AliasEvent:
+                if event.anchor not in anchors:
+                    raise InputError(f"*{event.anchor} refers to nothing before it")
+                value, size = anchors[event.anchor]
+                count += size
+            else:
+                continue
+            if count > MOST_VALUES:
+                raise InputError(f"more than the limit of {MOST_VALUES:,} values, counting aliases")
+            _put(stack[-1], value, event.value if kind is events.ScalarEvent else value)
+        except InputError as error:
+            raise InputError(f"{source}, line {event.start_mark.line + 1}: {error}") from None
+    documents = [document for document in stack[0].content if document is not None]
+    if len(documents) != 1:
+        raise InputError(f"{source}: {'holds several YAML documents' if documents else 'is empty'}")
+    return documents[0]
+
+
+def _put(parent: _Open, value: Any, as_typed: Any) -> None:
+    content = parent.content
+    if isinstance(content, list):
+        if content and isinstance(value, str) and _unclosed(content[-1]):
+            content[-1] += f", {value}"
+        else:
+            content.append(value)
+    elif parent.key is None:
+        if not isinstance(as_typed, str):
+            raise InputError("a name must be text; put it in quotes")
+        parent.key = as_typed
+    else:
+        key, parent.key = parent.key, None
+        # In {a: beta(2, 5)}, YAML ends the value at the comma. Nobody means that.
+        if value is None and _unclosed(content.get(parent.last_key)):
+            content[parent.last_key] += f", {key}"
+        elif key == "<<" and isinstance(value, dict):
+            parent.merged |= value
+        elif key in content:
+            raise InputError(f"{key!r} is given twice")
+        else:
+            content[key], parent.last_key = value, key
+
+
+def _unclosed(value: Any) -> bool:
+    return (
+        isinstance(value, str)
+        and "(" in value
+        and bool(re.search(r"\(\s*(95|[-+−.\d])[^()]*$", value[-200:]))
+    )
+
+
+def _events(text: str, source: str) -> Iterator[Any]:
+    try:
+        yield from YAML(typ="safe").parse(text)
+    except MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        line = text.split("\n")[mark.line : mark.line + 1]
+        advice = (
+            "Indent with spaces, not tabs" if line and "\t" in line[0] else "Check the indentation and quotes"
+        )
+        raise InputError(
+            f"{source}, line {mark.line + 1}: not valid YAML: {error.problem}. {advice}"
+        ) from None
+    except YAMLError as error:
+        raise InputError(f"{source}: not a YAML text file: {str(error).splitlines()[0]}") from None
+
+
+class Lines:
+    """Finds the line of a place. It parses the text again, and only when there is a fault to report."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._lines: dict[Place, int] = {}
+
+    def __call__(self, place: Place) -> str:
+        self._lines = self._lines or self._read()
+        folded = tuple(part.lower() if isinstance(part, str) else part for part in place)
+        known = (self._lines.get(folded[:length]) for length in range(len(place), 0, -1))
+        return next((f"line {line}" for line in known if line), "")
+
+    def _read(self) -> dict[Place, int]:
+        lines: dict[Place, int] = {}
+        path: list[Any] = []  # for each open collection: its current index or key, or None before a key
+        for event in _events(self._text, ""):
+            if isinstance(event, events.CollectionEndEvent):
+                path.pop()
+            elif not isinstance(event, events.NodeEvent):
+                continue
+            else:
+                is_key = bool(path) and path[-1] is None
+                if is_key:
+                    path[-1] = getattr(event, "value", "").lower()
+                if len(path) <= 5:
+                    lines.setdefault(tuple(path), event.start_mark.line + 1)
+                if isinstance(event, events.CollectionStartEvent):
+                    path.append(None if isinstance(event, events.MappingStartEvent) else 0)
+                if is_key or isinstance(event, events.CollectionStartEvent):
+                    continue
+            if path:
+                path[-1] = path[-1] + 1 if isinstance(path[-1], int) else None
+        return lines

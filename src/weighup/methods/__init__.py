@@ -1,0 +1,1 @@
+"""Goals, and the methods that score questions and say when to stop."""

@@ -1,0 +1,71 @@
+"""What the interview needs from a method."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+
+from weighup.beliefs.belief import Belief
+from weighup.errors import InputError, unknown
+from weighup.methods.goals import GOALS
+from weighup.methods.settings import Settings
+from weighup.numerics import Array, Random
+from weighup.problem import Problem
+from weighup.questions.base import Catalogue, Contrast, Exchange, Question
+
+OwnBelief = TypeVar("OwnBelief", bound=Belief)
+Candidates = Iterator[tuple[Question, float]]
+
+
+class Method(ABC, Generic[OwnBelief]):
+    """`step` counts the answers so far, and seeds whatever is random."""
+
+    SHUFFLES_SIDES: ClassVar[bool] = False
+
+    def __init__(self, problem: Problem, settings: Settings) -> None:
+        self.problem, self.settings = problem, settings
+        self.goal = GOALS[settings.goal](problem)
+
+    @abstractmethod
+    def start(self) -> OwnBelief: ...
+
+    @abstractmethod
+    def update(self, belief: OwnBelief, exchange: Exchange, contrast: Contrast, step: int) -> OwnBelief: ...
+
+    @abstractmethod
+    def candidates(self, belief: OwnBelief, exchanges: Sequence[Exchange]) -> Candidates:
+        """Questions with their scores, best first."""
+
+    @abstractmethod
+    def reason_to_stop(self, belief: OwnBelief, losses: Sequence[float]) -> str | None:
+        """The method's own rule. `losses` holds the expected loss before and after each answer."""
+
+    @abstractmethod
+    def fresh_samples(self, belief: OwnBelief, size: int, random: Random) -> Array:
+        """(unknowns, size) equally likely samples, as many as an analysis wants."""
+
+    def target_loss(self, losses: Sequence[float]) -> float | None:
+        """The expected loss at which the interview will end, if the method stops on loss."""
+        return self.settings.max_loss
+
+    def details(self, belief: OwnBelief) -> dict[str, Any]:
+        """Figures of the method's own, for the result."""
+        return {}
+
+    def catalogues(self, usual: Sequence[str], allowed: Sequence[str]) -> dict[str, Catalogue]:
+        for kind in self.settings.questions:
+            if kind not in allowed:
+                raise InputError(unknown(f"kind of question for {self.settings.method}", kind, allowed))
+        return {kind: self.problem.catalogue(kind) for kind in self.settings.questions or usual}
+
+
+def best_first(catalogues: Sequence[Catalogue], scores: Sequence[Array], highest: bool = True) -> Candidates:
+    """Each array is (families, levels), with NaN where there is nothing to ask."""
+    flat = np.concatenate([score.ravel() for score in scores])
+    starts = np.cumsum([0, *(score.size for score in scores)])
+    live = np.flatnonzero(~np.isnan(flat))
+    for index in live[np.argsort(-flat[live] if highest else flat[live], kind="stable")]:
+        which = int(np.searchsorted(starts, index, side="right")) - 1
+        family, level = divmod(int(index - starts[which]), scores[which].shape[1])
+        yield catalogues[which].question(family, level), float(flat[index])

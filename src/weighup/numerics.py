@@ -1,0 +1,37 @@
+"""Conventions that all numeric code shares.
+
+Arrays of samples have the sample as their last axis, so that compiled loops over it vectorise.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+from zlib import crc32
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Random = np.random.Generator
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile a loop over arrays. Kernels must not meet NaN or infinity."""
+    return cast(Function, numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function))
+
+
+def random_for(seed: int, step: int, purpose: str) -> Random:
+    """A stream of its own for each purpose, so that looking at a result never changes a question."""
+    return np.random.default_rng([seed, step, crc32(purpose.encode())])
+
+
+def resample(weights: Array, size: int, random: Random) -> Array:
+    """Indices drawn in proportion to the weights, by systematic resampling."""
+    edges = np.cumsum(weights, dtype=np.float64)
+    return np.asarray(np.searchsorted(edges, (np.arange(size) + random.random()) * (edges[-1] / size)))
+
+
+def effective_size(weights: Array) -> float:
+    return float(weights.sum() ** 2 / (weights @ weights))

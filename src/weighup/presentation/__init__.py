@@ -1,0 +1,1 @@
+"""Wording and figures, written once for every place that shows them."""

@@ -1,0 +1,32 @@
+"""The pieces that a page of text is made of, whatever shows it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table whose first column names the rows."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Block:
+    title: str
+    sentences: Sequence[str] = ()
+    grid: Grid | None = None
+
+
+def plain(blocks: Sequence[Block]) -> str:
+    return "\n\n".join("\n".join(_lines(block)) for block in blocks)
+
+
+def _lines(block: Block) -> Iterator[str]:
+    yield from filter(None, [block.title, *block.sentences])
+    if block.grid:
+        rows = [block.grid.header, *block.grid.rows]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()

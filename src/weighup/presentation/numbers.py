@@ -1,0 +1,65 @@
+"""Numbers as people read them."""
+
+import math
+from collections.abc import Iterable
+from gettext import gettext as _
+
+import numpy as np
+
+from weighup.decisions.criteria import Criterion, Level
+from weighup.questions.levels import question_step, round_step
+
+CURRENCIES = ("$", "€", "£", "¥")
+
+
+def number(value: float, digits: int = 15) -> str:
+    """To so many significant digits, but never rounding a whole number."""
+    if value and not 1e-7 <= abs(value) < 1e15:
+        return f"{value:.{digits}g}"
+    decimals = max(0, digits - 1 - math.floor(math.log10(abs(value)))) if value else 0
+    text = f"{value + 0.0:,.{decimals}f}" if abs(value) >= 10_000 else f"{value + 0.0:.{decimals}f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def share(value: float) -> str:
+    """A sampled share, which never claims certainty."""
+    if value < 0.01:
+        return _("under 1%")
+    return _("over 99%") if value > 0.99 else f"{value:.0%}"
+
+
+def denominator(risks: Iterable[float]) -> int:
+    """The smallest of 100, 1,000 and so on in which every risk is a whole number."""
+    values = np.array(list(risks))
+    return next(
+        (
+            10**k
+            for k in range(2, 7)
+            if np.allclose(values * 10**k % 1 * (1 - values * 10**k % 1), 0, atol=1e-7)
+        ),
+        10**6,
+    )
+
+
+def frequency(risk: float, out_of: int) -> str:
+    return _("{count} in {total}").format(count=number(round(risk * out_of, 6), 12), total=f"{out_of:,}")
+
+
+def level_text(criterion: Criterion, level: Level, out_of: int | None = None) -> str:
+    if isinstance(level, str):
+        return level
+    if criterion.risk:
+        return frequency(level, out_of or denominator([level]))
+    if criterion.percent:
+        return f"{number(100 * level, 12)}% {criterion.unit}".strip()
+    if criterion.unit in CURRENCIES:
+        return f"{'-' * (level < 0)}{criterion.unit}{number(abs(level))}"
+    return f"{number(level)}{' ' * (criterion.unit != '%')}{criterion.unit}".strip()
+
+
+def rounded(criterion: Criterion, level: float) -> Level:
+    """A computed level, to the precision that matters on its scale. A small one never becomes zero."""
+    if criterion.labels:
+        return criterion.shown(min(max(level, 0), len(criterion.labels) - 1))
+    step = 10 ** math.floor(math.log10(round_step(question_step(criterion) / 2)))
+    return float(f"{round(level / step) * step:.14g}") or float(f"{level:.1g}")

@@ -1,0 +1,70 @@
+"""A question in words: a prompt and two cards."""
+
+from dataclasses import dataclass
+from functools import singledispatch
+from gettext import gettext as _
+from typing import Any
+
+from weighup.decisions.table import Table
+from weighup.presentation.numbers import denominator, level_text
+from weighup.questions.comparisons import RATING_KINDS, Comparison
+
+
+@dataclass(frozen=True)
+class Entry:
+    label: str
+    text: str
+    better: bool = False  # than the same entry on the other card
+    risk: tuple[int, int] | None = None  # (count, out of), for an icon array
+
+
+@dataclass(frozen=True)
+class Wording:
+    prompt: str
+    a: tuple[Entry, ...]
+    b: tuple[Entry, ...]
+    note: str = ""
+    glossary: tuple[tuple[str, str], ...] = ()
+    rating: bool = False  # answered with a number, not a choice
+
+    def __str__(self) -> str:
+        sides = [
+            f"  {letter}: " + "; ".join(f"{entry.label}: {entry.text}" for entry in card)
+            for letter, card in (("A", self.a), ("B", self.b))
+        ]
+        return "\n".join(filter(None, [self.prompt, *sides, self.note]))
+
+
+@singledispatch
+def worded(question: Any, decision: Any) -> Wording:
+    raise NotImplementedError(type(question))
+
+
+@worded.register
+def _comparison(question: Comparison, table: Table) -> Wording:
+    criteria = [table.criteria[table.index[name]] for name in question.a if name in table.index]
+    out_of = denominator(float(side[c.name]) for side in (question.a, question.b) for c in criteria if c.risk)
+    a, b = (
+        tuple(
+            Entry(
+                c.name,
+                level_text(c, this[c.name], out_of),
+                bool(c.value(c.position(this[c.name])) > c.value(c.position(other[c.name]))),
+                (round(float(this[c.name]) * out_of), out_of) if c.risk else None,
+            )
+            for c in criteria
+        )
+        for this, other in ((question.a, question.b), (question.b, question.a))
+    )
+    glossary = tuple(
+        (criterion.name, criterion.description) for criterion in criteria if criterion.description
+    )
+    if question.kind not in RATING_KINDS:
+        note = _("Everything else is the same.") if len(criteria) < len(table.criteria) else ""
+        return Wording(_("Which would you rather have?"), a, b, note, glossary)
+    prompt = _("Say that A's advantage in {first} is worth 1. What is B's advantage in {second} worth?")
+    first, second = (next(entry.label for entry in card if entry.better) for card in (a, b))
+    note = _("Give a number, such as 0.5 for half as much or 2 for twice as much.")
+    if question.kind == "interval_swing":
+        note = _("Give a range that you are sure of, such as 0.4 to 0.6.")
+    return Wording(prompt.format(first=first, second=second), a, b, note, glossary, rating=True)

@@ -1,0 +1,1 @@
+"""Each kind of question, and how people answer."""

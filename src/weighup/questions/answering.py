@@ -1,0 +1,104 @@
+"""How people answer: the likelihood of a set of answers, for each sample and each kind of respondent.
+
+A person takes side A with chance slip + (1 − 2 slip) G^k / (G^k + L^k), where G and L are what A gains
+and loses. That is a logistic curve in log(G / L). With k a power of two it needs no exponential.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from weighup.decisions.base import Decision
+from weighup.numerics import Array, kernel
+from weighup.questions.base import Contrast
+
+
+class Respondent(NamedTuple):
+    share: float  # of people, before any answer
+    doublings: int  # k = 2 ** doublings, at most 32
+    slip: float
+
+
+RESPONDENTS = np.array(
+    [
+        Respondent(0.20, 5, 0.01),
+        Respondent(0.55, 2, 0.05),
+        Respondent(0.24, 1, 0.10),
+        Respondent(0.01, 0, 0.50),  # answers at random
+    ],
+    dtype=np.float32,
+)
+SHARES = RESPONDENTS[:, 0].astype(np.float64)
+
+# Nobody who says "about the same" means it to within a few percent, and some mean "I don't know".
+SAME_DOUBLINGS = 2
+SAME_FLOOR = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Likelihood:
+    """Some answers, each as the contrast of the side that was taken."""
+
+    rows: Array  # the features that they involve
+    forms: Array  # (2 × answers, rows): each answer's gain, then its loss
+    same: Array  # (answers,): whether the answer was "about the same"
+
+    @classmethod
+    def of(cls, answers: Sequence[tuple[Contrast, str]]) -> "Likelihood":
+        taken = [contrast.reversed() if answer == "b" else contrast for contrast, answer in answers]
+        sums = [side for contrast in taken for side in (contrast.gain, contrast.loss)]
+        rows = sorted({row for side in sums for row in side})
+        forms = np.array([[side.get(row, 0.0) for row in rows] for side in sums], dtype=np.float32)
+        same = np.array([answer == "same" for _, answer in answers], dtype=np.bool_)
+        return cls(np.array(rows, dtype=np.int64), forms.reshape(len(sums), len(rows)), same)
+
+    def by_respondent(self, decision: Decision, samples: Array) -> Array:
+        """(respondents, samples)."""
+        return _chances(self.forms @ decision.features(samples, self.rows), self.same)
+
+
+def chance_of_a(margins: Array) -> Array:
+    """(respondents, margins), where a margin is log(G / L)."""
+    gain = (1 / (1 + np.exp(-margins))).astype(np.float32)
+    return _chances(np.array([gain, 1 - gain]), np.array([False]))
+
+
+def margin(gain: Array, loss: Array) -> Array:
+    """log(G / L). A negative loss is a gain, and a negative gain a loss."""
+    tiny = np.float32(1e-12)
+    for_a, for_b = np.maximum(gain, 0) - np.minimum(loss, 0), np.maximum(loss, 0) - np.minimum(gain, 0)
+    return np.asarray(np.log((for_a + tiny) / (for_b + tiny)))
+
+
+def _chances(sides: Array, same: Array) -> Array:
+    chances = np.ones((len(RESPONDENTS), sides.shape[1]))
+    _multiply_chances(chances, sides.astype(np.float32, copy=False), same, RESPONDENTS)
+    return chances
+
+
+@kernel
+def _multiply_chances(chances: Array, sides: Array, same: Array, respondents: Array) -> None:
+    zero, one, tiny = np.float32(0), np.float32(1), np.float32(1e-12)
+    odds = np.empty(sides.shape[1], np.float32)
+    for answer in range(len(same)):
+        gain, loss, level = sides[2 * answer], sides[2 * answer + 1], same[answer]
+        for sample in range(len(odds)):
+            for_a = max(gain[sample], zero) - min(loss[sample], zero)
+            for_b = max(loss[sample], zero) - min(gain[sample], zero)
+            odds[sample] = (for_b + tiny) / (for_a + tiny)
+        for kind in range(len(respondents)):
+            doublings, slip, chance = int(respondents[kind, 1]), respondents[kind, 2], chances[kind]
+            floor, rise = slip, one - slip - slip
+            if level:
+                doublings, floor = min(doublings, SAME_DOUBLINGS), max(slip, np.float32(SAME_FLOOR))
+            limit = np.float32(1e8 ** (0.5**doublings))  # keeps the power within single precision
+            least = one / limit
+            for sample in range(len(odds)):
+                power = min(max(odds[sample], least), limit)
+                for doubling in range(5):
+                    power = power * power if doubling < doublings else power
+                taken = one / (one + power)
+                shape = np.float32(4) * taken * (one - taken) if level else taken
+                chance[sample] *= floor + rise * shape

@@ -1,0 +1,80 @@
+"""What the interview needs from any kind of question."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from weighup.errors import InputError, unknown
+from weighup.numerics import Array
+
+CHOICES = ("a", "b", "same", "skip")
+
+# One of CHOICES, or for a swing rating a number or an interval.
+Answer = str | float | tuple[float, float]
+
+
+def checked_choice(answer: object) -> str:
+    choice = str(answer).strip().lower()
+    if choice not in CHOICES:
+        raise InputError(unknown("answer", answer, CHOICES))
+    return choice
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """What taking side A gains and loses, each as a weighted sum of the decision's features."""
+
+    gain: Mapping[int, float]
+    loss: Mapping[int, float]
+
+    def reversed(self) -> "Contrast":
+        return Contrast(self.loss, self.gain)
+
+
+class Question(Protocol):
+    """A question exactly as shown, in real units, so that it outlives changes to the problem."""
+
+    @property
+    def kind(self) -> str: ...
+
+    @property
+    def topic(self) -> Hashable:
+        """What the question is about, whatever its levels and sides."""
+
+    def contrast(self, decision: Any) -> Contrast | None:
+        """None if the decision has changed so that the question no longer applies."""
+
+    def checked(self, answer: object) -> Answer:
+        """The answer in its stored form. Raises InputError if it does not suit the question."""
+
+    def swapped(self) -> "Question":
+        """The same question with its sides exchanged."""
+
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+@dataclass(frozen=True)
+class Exchange:
+    question: Question
+    answer: Answer
+
+
+class Catalogue(Protocol):
+    """All questions of one kind, in families.
+
+    A family places each sample on one line, and each of its questions sets a level on that line.
+    The log of gain over loss for side A is the position less the level.
+    """
+
+    @property
+    def topics(self) -> Sequence[Hashable]:
+        """The topic of each family's questions."""
+
+    @property
+    def levels(self) -> Array:
+        """(families, most questions in one), padded with NaN."""
+
+    def positions(self, samples: Array, families: slice) -> Array:
+        """(families, samples)."""
+
+    def question(self, family: int, level: int) -> Question: ...

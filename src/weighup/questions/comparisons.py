@@ -1,0 +1,75 @@
+"""Questions about a table: two sides, each a set of levels."""
+
+import math
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any
+
+from weighup.decisions.criteria import Criterion, Level
+from weighup.decisions.table import Table
+from weighup.errors import InputError
+from weighup.questions.base import Answer, Contrast, checked_choice
+
+RATING_KINDS = ("exact_swing", "interval_swing")
+
+
+def unit_of(criterion: Criterion) -> str:
+    return "proportion" if criterion.percent else criterion.unit
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Which side is better? For the RATING_KINDS: what is B's gain worth, as a multiple of A's?"""
+
+    kind: str
+    a: Mapping[str, Level]
+    b: Mapping[str, Level]
+    units: Mapping[str, str]
+
+    @classmethod
+    def of(cls, kind: str, levels: Mapping[Criterion, tuple[float, float]]) -> "Comparison":
+        a, b = ({c.name: c.shown(pair[side]) for c, pair in levels.items()} for side in (0, 1))
+        return cls(kind, a, b, {criterion.name: unit_of(criterion) for criterion in levels})
+
+    @property
+    def topic(self) -> Hashable:
+        if self.kind == "options":
+            return frozenset((tuple(self.a.items()), tuple(self.b.items())))
+        return frozenset(self.a)
+
+    def contrast(self, decision: Table) -> Contrast | None:
+        gaps = {}
+        for name, level in self.a.items():
+            if level == self.b[name]:
+                continue
+            if name not in decision.index:
+                return None
+            criterion = decision.criteria[decision.index[name]]
+            levels = level, self.b[name]
+            readable = all(x in criterion.labels if criterion.labels else isinstance(x, Real) for x in levels)
+            # A unit that was only added or dropped leaves the numbers' meaning as it was.
+            if not readable or len({self.units[name], unit_of(criterion)} - {""}) > 1:
+                return None
+            a, b = (float(criterion.value(criterion.position(x))) for x in levels)
+            gaps[decision.index[name]] = a - b
+        gain = {row: gap for row, gap in gaps.items() if gap > 0}
+        loss = {row: -gap for row, gap in gaps.items() if gap < 0}
+        return Contrast(gain, loss) if gain and loss else None
+
+    def checked(self, answer: object) -> Answer:
+        if self.kind not in RATING_KINDS:
+            return checked_choice(answer)
+        if isinstance(answer, str) and answer.strip().lower() == "skip":
+            return "skip"
+        ends: list[Any] = list(answer) if isinstance(answer, list | tuple) else [answer, answer]
+        if len(ends) != 2 or not all(isinstance(end, Real) and 0 <= float(end) < math.inf for end in ends):
+            raise InputError(f"the answer {answer!r} is not a ratio such as 0.5, a pair of them, or 'skip'")
+        low, high = sorted(float(end) for end in ends)
+        return low if low == high else (low, high)
+
+    def swapped(self) -> "Comparison":
+        return replace(self, a=self.b, b=self.a)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"kind": self.kind, "a": dict(self.a), "b": dict(self.b), "units": dict(self.units)}
