@@ -77,6 +77,7 @@ class Interview:
         problem: Problem | str | Path,
         goal: str = "choose",
         method: str = "auto",
+        prior: None = None,
         max_loss: float | None = None,
         max_questions: int | None = None,
         seed: int = 0,

@@ -9,6 +9,7 @@ from weighup.errors import InputError
 from weighup.numerics import Array
 
 FLAT = 1e-9  # a region thinner than this is an equality, stated or implied
+ROUNDING = 1e-13
 NEWTON_STEPS = 60
 
 
@@ -19,6 +20,9 @@ class Statement:
     text: str
     rows: Array
     bounds: Array
+    # Pairs (row, bound) that may not hold with equality everywhere. Without them, "A > B" and "B > A"
+    # would quietly make the two equal, and "A / B = 2" with "A / B = 3" would make both zero.
+    strict: tuple[tuple[Array, float], ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,14 +62,24 @@ def region_of(statements: Sequence[Statement], criteria: int) -> Region:
     if rounded := _centred(region):
         return rounded
     point, depth, binding = _deepest(region)
+    texts = np.array([each.text for each in statements for _ in each.bounds] + [""] * criteria, dtype=object)
     if depth < -FLAT:
-        texts = [statement.text for statement in statements for _ in statement.bounds]
-        raise InputError(_contradiction([texts[row] for row in binding if row < len(texts)]))
+        raise InputError(_contradiction(list(texts[binding])))
+    pinned: list[str] = []
     while depth <= FLAT and region.dimensions:
+        pinned += list(texts[binding]) if depth < ROUNDING else []
         region = region.moved(point, _null_space(region.walls[binding]))
         live = np.linalg.norm(region.walls, axis=1) > 1e-12
-        region = Region(region.origin, region.basis, region.walls[live], region.room[live])
+        region, texts = (
+            Region(region.origin, region.basis, region.walls[live], region.room[live]),
+            texts[live],
+        )
         point, depth, binding = _deepest(region)
+    for statement in statements if pinned else ():
+        for row, bound in statement.strict:
+            if max(np.abs(row @ region.basis).max(initial=0), bound - row @ region.origin) < ROUNDING:
+                involved = {*pinned, statement.text}
+                raise InputError(_contradiction([each.text for each in statements if each.text in involved]))
     region = region.moved(point, np.eye(region.dimensions))
     return _centred(region, inside=True) or region
 
@@ -84,7 +98,7 @@ def lowest(region: Region, direction: Array) -> float:
 
 
 def _contradiction(texts: list[str]) -> str:
-    first, *others = dict.fromkeys(texts)
+    first, *others = dict.fromkeys(filter(None, texts))
     if not others:
         return f"no weights satisfy {first!r}, since weights are at least 0 and sum to 1"
     return "these statements contradict each other: " + "; ".join(map(repr, [first, *others]))

@@ -138,7 +138,7 @@ def _numeric(name: str, section: CriterionSection, readings: list[Reading]) -> C
     )
     if step is None and counts and abs(knots[-1] - knots[0]) > 1:
         step = 1.0
-    risk = any(reading.risk for reading in readings) if section.risk is None else section.risk
+    risk = percent and any(reading.risk for reading in readings) if section.risk is None else section.risk
     if section.risk and not all(0 <= knot <= 1 for knot in knots):
         raise InputError("a risk's levels must lie from 0% to 100%")
     unit = "" if percent and section.unit == "%" else section.unit

@@ -1,4 +1,4 @@
-"""Opens a problem. Every source becomes a document, the content of a problem file, and one reader checks it."""
+"""Opens a problem. Every source becomes the content of a problem file, which one reader then checks."""
 
 from pathlib import Path
 from typing import Any

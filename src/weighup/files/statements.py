@@ -43,11 +43,15 @@ def read_statement(text: str, names: Sequence[str], what: str = "criterion") -> 
         sides, signs = [sides[1], sides[0], sides[2]], ["<=", "<="]
     if not signs or "to" in signs:
         raise InputError(f"expected a comparison such as 'A > B' or 'A / B = 1.5 to 2', found {text!r}")
-    rows = []
+    rows, strict = [], []
     for (left, right), sign in zip(pairwise(sides), signs, strict=True):
         gap = _difference(left, right, len(names))
         rows += {"<": [gap], ">": [-gap], "=": [gap, -gap]}[sign[0]]
-    return Statement(text, np.array(rows)[:, :-1], -np.array(rows)[:, -1])
+        if sign in ("<", ">"):
+            strict.append((rows[-1][:-1], -rows[-1][-1]))
+        elif gap[-1] == 0 and gap.min() < 0 < gap.max():
+            strict.append((-np.abs(gap[:-1]), 0.0))
+    return Statement(text, np.array(rows)[:, :-1], -np.array(rows)[:, -1], tuple(strict))
 
 
 def _tokens(text: str, names: Sequence[str], what: str) -> list[Token]:
@@ -150,7 +154,8 @@ def check_scale(level: float, percent: bool, criterion: Criterion) -> None:
     outside = max(low - level, level - high) / (high - low) if low < high else 0
     if percent and not criterion.percent:
         raise InputError(
-            f"is a proportion, but {criterion.name!r} runs from {low:g} to {high:g}; write all its levels with %, or none"
+            f"is a proportion, but {criterion.name!r} runs from {low:g} to {high:g}; "
+            "write all its levels with %, or none"
         )
     if criterion.percent and not percent and level and (outside > 1 or (abs(level) >= 1 and outside > 0)):
         raise InputError(f"{level:g} would be {100 * level:g}%; did you mean {level:g}%?")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from weighup.beliefs.region import Statement, region_of
+from weighup.beliefs.region import region_of
 from weighup.decisions.conditions import Condition
 from weighup.decisions.criteria import Criterion
 from weighup.decisions.measurements import Cell, mean_of
@@ -55,12 +55,11 @@ def read_table(document: Mapping[str, Any], faults: Faults) -> TableProblem:
     statements = []
     for number, text in enumerate(file.known):
         with faults.at("known", number):
-            statement = read_statement(text, [*names, *constant])
-            if statement.rows[:, len(names) :].any():
+            if constant and read_statement(text, [*names, *constant]).rows[:, len(names) :].any():
                 raise InputError(
                     "this names a criterion that is the same for every option; give its worst and best"
                 )
-            statements.append(Statement(text, statement.rows[:, : len(names)], statement.bounds))
+            statements.append(read_statement(text, names))
     if statements:
         with faults.at("known"):
             region_of(statements, len(names))

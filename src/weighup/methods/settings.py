@@ -45,9 +45,10 @@ class Settings:
             if (value := getattr(self, name)) not in (*allowed, getattr(Settings, name)):
                 raise InputError(unknown(name, value, allowed))
         for name, (kind, low, high) in RANGES.items():
-            if (value := getattr(self, name)) is None and getattr(Settings, name) is None:
+            value = getattr(self, name)
+            if value is None and getattr(Settings, name) is None:
                 continue
-            if not (isinstance(value, kind) and low <= float(value) <= high and value < math.inf):  # type: ignore[operator]
+            if not (issubclass(type(value), kind) and low <= value <= high and value < math.inf):
                 number = "a whole number" if kind is Integral else "a number"
                 reach = f"from {low} to {high}" if high < math.inf else f"of at least {low}"
                 raise InputError(f"{name} is {value!r}; expected {number} {reach}")

@@ -81,7 +81,10 @@ class Valkenhoef(Method[ConstrainedBelief]):
     ) -> ConstrainedBelief:
         text = f"answer {step} ({' against '.join(exchange.question.to_dict()['a'])})"
         rows = _constraints(contrast, exchange.answer, len(self.table.criteria))
-        return self._belief((*belief.statements, Statement(text, rows, np.zeros(len(rows)))), step)
+        not_all_zero = ((-np.abs(rows).sum(axis=0), 0.0),)
+        return self._belief(
+            (*belief.statements, Statement(text, rows, np.zeros(len(rows)), not_all_zero)), step
+        )
 
     def _belief(self, statements: tuple[Statement, ...], step: int) -> ConstrainedBelief:
         size = SAMPLES if self.table.levels.size <= LARGE else FEWER_SAMPLES

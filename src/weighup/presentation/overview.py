@@ -33,11 +33,7 @@ def overview_blocks(overview: Overview, result: Result) -> list[Block]:
         ),
         Block(
             _("Central weights"),
-            [
-                _(
-                    "The typical weights of someone whose best option it is, and its chance of being best at them."
-                )
-            ],
+            [_("The typical weights for which each option is best, and its chance at them.")],
             _grid(
                 _("Criterion"),
                 [*table.unknowns, _("Confidence factor")],

@@ -1,0 +1,63 @@
+"""Seeded problems and timers that the benchmarks share."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+
+import numpy as np
+
+import weighup
+
+
+def random_levels(options, criteria, random):
+    """Scores from 0 to 100 in which no option dominates another."""
+    levels = np.abs(random.normal(size=(options, criteria)))
+    return (100 * levels / np.linalg.norm(levels, axis=1, keepdims=True)).round(1)
+
+
+def random_table(options, criteria, seed=0, uncertain=False):
+    """The content of a problem file."""
+    levels = random_levels(options, criteria, np.random.default_rng(seed))
+    levels = (100 * (levels - levels.min(axis=0)) / np.ptp(levels, axis=0)).round(1)
+    content = weighup.from_arrays(levels, worst=0, best=100).to_dict()
+    if uncertain:
+        for row in content["options"].values():
+            row.update({name: f"normal({level}, 5)" for name, level in row.items()})
+    return content | {"categories": {"low": 0, "middle": 0.25, "high": 0.35}}
+
+
+def seconds(work, repeats=1):
+    """The median over repeats."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def step_seconds(problem, steps=10, **settings):
+    """Each step's time: take an answer, update, test for stopping and choose the next question."""
+    interview = weighup.Interview(problem, max_loss=0, max_questions=steps + 1, **settings)
+    random, times = np.random.default_rng(0), []
+    while len(times) < steps and (question := interview.ask()):
+        answer = (0.2, 5.0) if question.wording.rating else "ab"[random.integers(2)]
+        times.append(seconds(lambda q=question, a=answer: (interview.answer(q, a), interview.ask())))
+    return times
+
+
+def command(*arguments, **environment):
+    """Seconds and peak megabytes of one run of the command line."""
+    start = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, "-m", "weighup", *map(str, arguments)],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        env=os.environ | environment,
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(f"weighup {arguments} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
