@@ -9,28 +9,40 @@ if TYPE_CHECKING:
     from weighup.api import (
         Analysis,
         Interview,
+        Prior,
         Problem,
         Question,
         Result,
+        Simulation,
+        Solution,
         analyze,
         from_arrays,
         from_dict,
+        learn,
         load,
         sample_weights,
+        simulate,
+        solve,
     )
 
 __all__ = [
     "Analysis",
     "InputError",
     "Interview",
+    "Prior",
     "Problem",
     "Question",
     "Result",
+    "Simulation",
+    "Solution",
     "analyze",
     "from_arrays",
     "from_dict",
+    "learn",
     "load",
     "sample_weights",
+    "simulate",
+    "solve",
 ]
 
 

@@ -11,6 +11,7 @@ from weighup.beliefs.belief import Belief
 from weighup.errors import InputError, listed
 from weighup.methods.auto import Auto
 from weighup.methods.base import Candidates, Method
+from weighup.methods.chajewska import Chajewska
 from weighup.methods.settings import Settings
 from weighup.methods.valkenhoef import Valkenhoef
 from weighup.numerics import random_for
@@ -18,7 +19,7 @@ from weighup.problem import Problem
 from weighup.questions.base import Exchange, Question
 from weighup.result import Result
 
-METHODS: dict[str, type[Method[Any]]] = {"auto": Auto, "valkenhoef": Valkenhoef}
+METHODS: dict[str, type[Method[Any]]] = {"auto": Auto, "chajewska": Chajewska, "valkenhoef": Valkenhoef}
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,8 @@ class Stage:
                 raise InputError(
                     f"the {what} {chosen!r} does not suit a {problem.NOUN}; use {listed(offered)}"
                 )
+        if settings.goal == "measure" and not problem.decision.unknowns:
+            raise InputError(f"{problem.title!r} has no utilities to measure; list some under 'elicit'")
         method = METHODS[settings.method](problem, settings)
         belief = method.start()
         return cls(method, belief, (), (method.goal.expected_loss(belief),))

@@ -10,10 +10,8 @@ import numpy as np
 
 from weighup.analysis.estimates import Estimate, estimates
 from weighup.analysis.explanation import EvidenceDoubt, evidence_doubt
-from weighup.analysis.overview import Overview
-from weighup.analysis.smaa import Smaa
+from weighup.analysis.overview import Overview, overview_of
 from weighup.beliefs.belief import Belief
-from weighup.decisions.evidence import Evidence
 from weighup.decisions.table import Table
 from weighup.errors import InputError
 from weighup.methods.base import Method
@@ -56,42 +54,50 @@ class Result:
         appraisal, seed = self.belief.appraisal, self.method.settings.seed
         order = np.argsort(-appraisal.means)
         tiers = np.cumsum(np.diff(appraisal.means[order], prepend=np.inf) < -appraisal.tie / 1000)
-        lots = [sha256(f"{seed} {appraisal.strategies[strategy]}".encode()).hexdigest() for strategy in order]
-        return np.asarray(order[np.lexsort((np.array(lots), tiers))])
+        lots = np.zeros(len(order))
+        for place in np.flatnonzero(np.bincount(tiers)[tiers] > 1):
+            lots[place] = int(sha256(f"{seed} {appraisal.name(order[place])}".encode()).hexdigest()[:12], 16)
+        return np.asarray(order[np.lexsort((lots, tiers))])
+
+    def name(self, strategy: int) -> str:
+        return self.belief.appraisal.name(strategy)
 
     @property
     def ranking(self) -> list[str]:
-        return [self.belief.appraisal.strategies[strategy] for strategy in self.order]
+        return [self.name(strategy) for strategy in self.order]
 
     @property
     def best(self) -> str:
-        return self.belief.appraisal.strategies[int(self.order[0])]
+        return self.name(self.order[0])
 
     @property
     def values(self) -> dict[str, float]:
         return dict(zip(self.ranking, self.belief.appraisal.means[self.order].tolist(), strict=True))
 
     @cached_property
-    def chances(self) -> dict[str, float]:
+    def chances(self) -> Array:
         """The chance that each strategy is the best fit, or tied for it, given doubt about values alone."""
-        shares = (self.belief.appraisal.wins @ self.belief.weights)[self.order].clip(0, 1)
-        return dict(zip(self.ranking, shares.tolist(), strict=True))
+        return np.asarray((self.belief.appraisal.wins @ self.belief.weights).clip(0, 1))
 
     @property
     def chance_best(self) -> float:
-        return self.chances[self.best]
+        return float(self.chances[self.order[0]])
 
     @cached_property
-    def rivals(self) -> list[str]:
+    def close(self) -> list[int]:
         """The strategies that are too close to the best to call."""
-        others = sorted(self.ranking[1:], key=lambda name: -self.chances[name])
+        others = sorted(self.order[1:].tolist(), key=lambda strategy: -self.chances[strategy])
         if self.chance_best >= CLEAR:
-            return [name for name in others if self.chances[name] >= CLEAR]
-        return others[:1] + [name for name in others[1:] if self.chances[name] >= RIVAL]
+            return [strategy for strategy in others if self.chances[strategy] >= CLEAR]
+        return others[:1] + [strategy for strategy in others[1:] if self.chances[strategy] >= RIVAL]
+
+    @property
+    def rivals(self) -> list[str]:
+        return [self.name(strategy) for strategy in self.close]
 
     @property
     def too_close_to_call(self) -> bool:
-        return bool(self.rivals)
+        return bool(self.close)
 
     @cached_property
     def estimates(self) -> dict[str, Estimate]:
@@ -137,11 +143,8 @@ class Result:
         }
 
     def overview(self, samples: int = SMAA_SAMPLES) -> Overview:
-        table, settings = self.problem.decision, self.method.settings
-        assert isinstance(table, Table)
-        if not 100 <= samples <= MOST_SMAA_VALUES / len(table.options):
-            raise InputError(
-                f"samples is {samples}; expected 100 to {MOST_SMAA_VALUES // len(table.options):,}"
-            )
-        weights = self.method.fresh_samples(self.belief, samples, random_for(settings.seed, 0, "analysis"))
-        return Overview(Smaa(table, weights, Evidence(table, settings.seed), settings.seed), settings.goal)
+        settings, most = self.method.settings, MOST_SMAA_VALUES // len(self.order)
+        if not 100 <= samples <= most:
+            raise InputError(f"samples is {samples}; expected 100 to {most:,}")
+        people = self.method.fresh_samples(self.belief, samples, random_for(settings.seed, 0, "analysis"))
+        return overview_of(self.problem.decision, people, settings.goal, settings.seed)

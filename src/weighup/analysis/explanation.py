@@ -1,10 +1,12 @@
-"""Why one option of a table leads, and how much of the remaining doubt is the evidence's."""
+"""Why one strategy leads, and how much of the remaining doubt is the evidence's."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from weighup.beliefs.belief import Belief
+from weighup.decisions.diagrams.diagram import Diagram
+from weighup.decisions.diagrams.strategies import Strategy
 from weighup.decisions.evidence import Evidence
 from weighup.decisions.table import TIE, Table
 from weighup.numerics import Array, random_for
@@ -30,3 +32,10 @@ def evidence_doubt(table: Table, belief: Belief, best: int, seed: int) -> Eviden
     favoured = (table.partial_values.astype(np.float32) @ samples).argmax(axis=0)
     loss = (optimum - values[favoured, np.arange(len(favoured))]).mean()
     return EvidenceDoubt(float((values[best] >= optimum - TIE).mean()), float(loss))
+
+
+def outcome_chances(diagram: Diagram, strategy: Strategy) -> Array:
+    """The chance of each of the diagram's outcomes."""
+    scopes = {outcome.scope for outcome in diagram.outcomes if outcome.cells is not None}
+    joint = {scope: diagram.network.chances(scope, strategy.policies).ravel() for scope in scopes}
+    return np.array([0.0 if o.cells is None else joint[o.scope][o.cells].sum() for o in diagram.outcomes])

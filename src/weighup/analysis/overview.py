@@ -1,42 +1,70 @@
-"""Everything that `analyze` reports about a table."""
+"""Everything that `analyze` reports."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, cast
+
+import numpy as np
 
 from weighup.analysis.entropy import Entropy, Problematic
 from weighup.analysis.smaa import Smaa
+from weighup.analysis.standings import Standings
+from weighup.beliefs.belief import equally_weighted
+from weighup.decisions.base import Decision
+from weighup.decisions.evidence import Evidence
+from weighup.decisions.table import Table
+from weighup.numerics import Array
 
 
 @dataclass(frozen=True, eq=False)
 class Overview:
-    smaa: Smaa
-    goal: str
-
-    @cached_property
-    def entropy(self) -> Entropy:
-        return self.smaa.entropy(cast(Problematic, "choose" if self.goal == "measure" else self.goal))
+    names: Sequence[str]
+    standings: Standings
+    entropy: Entropy
 
     def to_dict(self) -> dict[str, Any]:
-        smaa, table = self.smaa, self.smaa.table
-        ranks = dict(zip(table.options, smaa.rank_acceptability.tolist(), strict=True))
-        never = [0.0] * smaa.rank_acceptability.shape[1]
-        winners, leaders = ([table.options[row] for row in rows] for rows in (smaa.winners, smaa.leaders))
-        sorting = smaa.category_acceptability
+        standings = self.standings
+        leaders = [self.names[row] for row in standings.leaders]
         return {
-            "rank_acceptability": {option: ranks.get(option, never) for option in table.listed_options},
+            "rank_acceptability": dict(zip(self.names, standings.rank_acceptability.tolist(), strict=True)),
             "entropy": self.entropy.bits,
             "sample_too_small": self.entropy.sample_too_small,
+            "pairwise_winning": _labelled(leaders, leaders, standings.pairwise_winning),
+            "samples": standings.size,
+            "monte_carlo_error": standings.error,
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class TableOverview(Overview):
+    standings: Smaa
+
+    def to_dict(self) -> dict[str, Any]:
+        smaa, table, common = self.standings, self.standings.table, super().to_dict()
+        ranks, never = common["rank_acceptability"], [0.0] * smaa.rank_acceptability.shape[1]
+        winners, sorting = [table.options[row] for row in smaa.winners], smaa.category_acceptability
+        return common | {
+            "rank_acceptability": {option: ranks.get(option, never) for option in table.listed_options},
             "central_weights": _labelled(winners, table.unknowns, smaa.central_weights),
             "confidence_factors": dict(zip(winners, smaa.confidence_factors.tolist(), strict=False)),
-            "pairwise_winning": _labelled(leaders, leaders, smaa.pairwise_winning),
             "category_acceptability": table.categories
             and _labelled(table.options, table.categories.names, sorting),
             "dominated": smaa.dominated,
             "ruled_out": dict(table.ruled_out),
-            "samples": smaa.size,
-            "monte_carlo_error": smaa.error,
         }
+
+
+def overview_of(decision: Decision, people: Array, goal: str, seed: int) -> Overview:
+    if isinstance(decision, Table):
+        smaa = Smaa.of(decision, people, Evidence(decision, seed), seed)
+        return TableOverview(
+            decision.options, smaa, smaa.entropy(cast(Problematic, goal.replace("measure", "choose")))
+        )
+    appraisal = decision.appraise(people, equally_weighted(people.shape[1]))
+    regrets = appraisal.regret(np.arange(len(appraisal.means)))
+    names = [appraisal.name(strategy) for strategy in range(len(regrets))]
+    standings = Standings((-regrets / (regrets.max(axis=0) + appraisal.tie + 1e-300)).astype(np.float32))
+    return Overview(names, standings, Entropy.of(regrets.argmin(axis=0)))
 
 
 def _labelled(rows: Any, columns: Any, numbers: Any) -> dict[str, dict[str, float]]:

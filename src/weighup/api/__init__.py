@@ -1,17 +1,25 @@
 """The public face: takes paths, adds display, and holds no logic."""
 
-from weighup.api.interviews import Analysis, Interview, Question, Result, analyze
+from weighup.api.interviews import Analysis, Interview, Question, Result, Solution, analyze, solve
+from weighup.api.priors import Prior, learn
 from weighup.api.problems import Problem, from_arrays, from_dict, load, sample_weights
+from weighup.api.simulations import Simulation, simulate
 
 __all__ = [
     "Analysis",
     "Interview",
+    "Prior",
     "Problem",
     "Question",
     "Result",
+    "Simulation",
+    "Solution",
     "analyze",
     "from_arrays",
     "from_dict",
+    "learn",
     "load",
     "sample_weights",
+    "simulate",
+    "solve",
 ]

@@ -7,13 +7,16 @@ from typing import Any
 from weighup import interview as core
 from weighup import result as core_result
 from weighup.analysis.overview import Overview
+from weighup.api.priors import Prior
 from weighup.api.problems import Problem, core_problem
 from weighup.decisions.base import Decision
+from weighup.decisions.diagrams.diagram import StrategyAppraisal
 from weighup.errors import InputError
 from weighup.files.records import open_record, save_interview
 from weighup.methods.settings import Settings
-from weighup.presentation.blocks import Block, plain
+from weighup.presentation.blocks import Block, Shown
 from weighup.presentation.overview import overview_blocks
+from weighup.presentation.problems import solution_blocks
 from weighup.presentation.questions import Wording, worded
 from weighup.presentation.results import summary
 from weighup.questions import base
@@ -43,16 +46,13 @@ class Question:
         return str(self.wording)
 
 
-class Result(core_result.Result):
+class Result(Shown, core_result.Result):
     def blocks(self) -> list[Block]:
         return summary(self)
 
-    def __repr__(self) -> str:
-        return plain(self.blocks())
-
 
 @dataclass(frozen=True, repr=False)
-class Analysis:
+class Analysis(Shown):
     _overview: Overview
     result: Result
 
@@ -65,8 +65,30 @@ class Analysis:
     def blocks(self) -> list[Block]:
         return overview_blocks(self._overview, self.result)
 
-    def __repr__(self) -> str:
-        return plain(self.blocks())
+
+@dataclass(frozen=True, repr=False)
+class Solution(Shown):
+    """A diagram's best strategy for the mean utilities, and its expected utility."""
+
+    _result: Result
+
+    @property
+    def strategy(self) -> str:
+        return self._result.best
+
+    @property
+    def value(self) -> float:
+        return float(self._result.belief.appraisal.means.max())
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"value": self.value, "strategy": self.strategy}
+
+    def blocks(self) -> list[Block]:
+        appraisal = self._result.belief.appraisal
+        assert isinstance(appraisal, StrategyAppraisal)
+        return solution_blocks(
+            self._result.problem, list(appraisal.plans[self._result.order[0]].clauses()), self.value
+        )
 
 
 class Interview:
@@ -77,14 +99,14 @@ class Interview:
         problem: Problem | str | Path,
         goal: str = "choose",
         method: str = "auto",
-        prior: None = None,
+        prior: Prior | str | Path | None = None,
         max_loss: float | None = None,
         max_questions: int | None = None,
         seed: int = 0,
         **more_settings: Any,
     ) -> None:
         settings = Settings(goal, method, max_loss, max_questions, seed, **more_settings)
-        self._core = core.Interview(core_problem(problem), settings)
+        self._core = core.Interview(core_problem(problem, prior), settings)
 
     @classmethod
     def resume(
@@ -143,3 +165,11 @@ def analyze(subject: Interview | Problem | str | Path, samples: int = core_resul
     """What is known about a problem, or after an interview's answers, without asking more."""
     result = (subject if isinstance(subject, Interview) else Interview(subject)).result()
     return Analysis(result.overview(samples), result)
+
+
+def solve(subject: Interview | Problem | str | Path) -> Solution:
+    """For a diagram's own utilities, or their means under its prior or after an interview's answers."""
+    interview = subject if isinstance(subject, Interview) else Interview(subject)
+    if interview._core.problem.NOUN != "diagram":
+        raise InputError(f"{interview.problem.title!r} is a table, not a diagram; use analyze")
+    return Solution(interview.result())

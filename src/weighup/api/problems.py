@@ -8,17 +8,19 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from weighup import problem as core
+from weighup.api.priors import Prior, core_prior
 from weighup.beliefs.polytope import uniform_weights
 from weighup.files.faults import Faults
 from weighup.files.objects import arrays_as_document, as_document, rows_as_statements
-from weighup.files.problems import build_problem, open_problem
+from weighup.files.priors import with_prior
+from weighup.files.problems import Reading, build_problem, completed, open_problem
 from weighup.numerics import Array, random_for
-from weighup.presentation.blocks import Block
+from weighup.presentation.blocks import Block, Shown
 from weighup.presentation.problems import introduction
 
 
 @dataclass(frozen=True, repr=False)
-class Problem:
+class Problem(Shown):
     """A decision, a prior, and what is known for sure. Make one with `load`, `from_dict` or `from_arrays`."""
 
     _core: core.Problem
@@ -44,18 +46,16 @@ class Problem:
     def blocks(self) -> list[Block]:
         return introduction(self._core)
 
-    def __repr__(self) -> str:
-        return f"<Problem {self.title!r}: a {self._core.NOUN} with {len(self.unknowns)} unknowns>"
 
-
-def load(source: str | Path) -> Problem:
-    """A bundled example by name, or any supported file."""
-    return Problem(open_problem(source))
+def load(source: str | Path, *, prior: Prior | str | Path | None = None, **reading: Any) -> Problem:
+    """A bundled example by name, or any supported file. See docs/python.md for the keywords."""
+    return Problem(open_problem(source, Reading(None if prior is None else core_prior(prior), **reading)))
 
 
 def from_dict(content: Mapping[str, Any]) -> Problem:
     """The content of a problem file as Python objects. A NumPy array as a cell holds its draws."""
-    return Problem(build_problem(as_document(content), Faults("")))
+    faults = Faults("")
+    return Problem(build_problem(completed(as_document(content), Reading(), Path(), faults), faults))
 
 
 def from_arrays(
@@ -82,5 +82,7 @@ def sample_weights(A: ArrayLike, b: ArrayLike, size: int = 10_000, seed: int = 0
     return uniform_weights(statements, criteria, size, random_for(seed, 0, "weights")).T
 
 
-def core_problem(problem: Problem | str | Path) -> core.Problem:
-    return (problem if isinstance(problem, Problem) else load(problem))._core
+def core_problem(problem: Problem | str | Path, prior: Prior | str | Path | None = None) -> core.Problem:
+    if not isinstance(problem, Problem):
+        return load(problem, prior=prior)._core
+    return problem._core if prior is None else with_prior(problem._core, core_prior(prior))

@@ -1,6 +1,6 @@
 """A belief about one person, held as weighted samples."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -19,14 +19,19 @@ class Belief:
     decision: Decision
     samples: Array  # (unknowns, samples)
     weights: Array  # (samples,), summing to 1
+    among: Appraisal | None = field(default=None, kw_only=True)  # if so, only its strategies are listed
 
     @cached_property
     def appraisal(self) -> Appraisal:
-        return self.decision.appraise(self.samples, self.weights)
+        return self.decision.appraise(self.samples, self.weights, self.among)
 
     @cached_property
     def mean(self) -> Array:
         return np.asarray(self.samples @ self.weights)
+
+    def facing(self, people: Array) -> "Belief":
+        """These (unknowns, people), choosing among this belief's strategies."""
+        return Belief(self.decision, people, equally_weighted(people.shape[1]), among=self.appraisal)
 
     def unweighted(self, size: int, random: Random) -> Array:
         """(unknowns, size) equally likely samples."""

@@ -1,14 +1,18 @@
 """Chains over criterion weights."""
 
+from functools import partial
+
 import numpy as np
 
-from weighup.beliefs.chain import LogDensity, accepted
+from weighup.beliefs.chain import Chain, LogDensity, accepted
 from weighup.beliefs.polytope import uniform_points, walk
+from weighup.beliefs.priors import Prior
 from weighup.beliefs.region import Region
-from weighup.numerics import Array, Random, random_for
+from weighup.numerics import Array, Random, effective_size, random_for, resample
 
 MEMORY_LEFT = 0.35  # moving stops once the samples correlate no more than this with where they began
 TAIL_FREEDOM = 8.0
+NO_ROWS = np.zeros(0, dtype=np.int64)
 
 
 class SimplexChain:
@@ -20,6 +24,9 @@ class SimplexChain:
 
     def __init__(self, criteria: int) -> None:
         self._criteria = criteria
+
+    def state_of(self, weights: Array) -> Array:
+        return np.asarray(np.log(weights[:-1] / weights[-1]), dtype=np.float32)
 
     def start(self, size: int, random: Random) -> Array:
         logs = -random.gumbel(size=(self._criteria, size))
@@ -102,3 +109,45 @@ class RegionChain:
             if np.vdot(points, origin) < MEMORY_LEFT * points.size:
                 break
         return np.asarray(centre + (axes * scales) @ points, dtype=np.float32)
+
+
+class PriorChain:
+    """Either chain above, with a prior in place of the uniform density."""
+
+    def __init__(self, uniform: Chain, prior: Prior) -> None:
+        self._uniform, self._prior = uniform, prior
+
+    def start(self, size: int, random: Random) -> Array:
+        if isinstance(self._uniform, SimplexChain):
+            for tries in (size, 3 * size, 8 * size)[not self._prior.skewed :]:
+                weights = self._prior.draw_weights(tries, random)
+                if weights is not None and weights.shape[1] >= size:
+                    return self._uniform.state_of(weights[:, :size])
+        return self._tempered(size, random)
+
+    def _tempered(self, size: int, random: Random) -> Array:
+        """From uniform weights, raising the density's power from 0 to 1 in steps that the sample can bear."""
+        state, power, density = self._uniform.start(size, random), 0.0, self._prior.log_density_of_weights
+        while power < 1:
+            heights = density(self.samples(state)).astype(np.float64)
+            heights -= heights.max()
+            rise = 1 - power
+            while effective_size(np.exp(rise * heights)) < size / 2:
+                rise *= 0.7
+            power += rise
+            state = state.take(resample(np.exp(rise * heights), size, random), axis=1)
+            state = self._uniform.move(state, partial(_scaled, density, power), NO_ROWS, random)
+        return state
+
+    def samples(self, state: Array) -> Array:
+        return self._uniform.samples(state)
+
+    def move(self, state: Array, log_likelihood: LogDensity, rows: Array, random: Random) -> Array:
+        density = self._prior.log_density_of_weights
+        return self._uniform.move(
+            state, lambda weights: log_likelihood(weights) + density(weights), rows, random
+        )
+
+
+def _scaled(density: LogDensity, power: float, weights: Array) -> Array:
+    return power * density(weights)

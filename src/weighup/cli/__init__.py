@@ -7,7 +7,10 @@ import click
 from weighup.cli.analyze import analyze
 from weighup.cli.ask import ask
 from weighup.cli.examples import examples
+from weighup.cli.learn import learn
 from weighup.cli.output import printable
+from weighup.cli.simulate import simulate
+from weighup.cli.solve import solve
 from weighup.errors import InputError
 
 
@@ -29,5 +32,5 @@ def main() -> None:
     """
 
 
-for command in (ask, analyze, examples):
+for command in (ask, analyze, solve, learn, simulate, examples):
     main.add_command(command)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from weighup.errors import InputError
+
 if TYPE_CHECKING:
     from weighup.api import Interview, Problem
 
@@ -28,7 +30,36 @@ def choice(*names: str) -> click.Choice[str]:
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
 
-problem_options = together(click.argument("source", metavar="PROBLEM"))
+
+def pairs(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
+    if wrong := [text for text in texts if "=" not in text]:
+        raise click.BadParameter(f"expected {option.metavar}, found {wrong[0]!r}")
+    return {name.strip(): value.strip() for name, _, value in (text.rpartition("=") for text in texts)}
+
+
+column_option = click.option(
+    "--column",
+    "columns",
+    metavar="NAME=HEADING",
+    multiple=True,
+    callback=pairs,
+    help="The column that holds this weight or utility; repeatable.",
+)
+
+READING = ("prior", "parameters", "encoding")
+problem_options = together(
+    click.argument("source", metavar="PROBLEM"),
+    click.option("--prior", type=Path, help="A prior saved by learn."),
+    click.option(
+        "--set",
+        "parameters",
+        metavar="NAME=VALUE",
+        multiple=True,
+        callback=pairs,
+        help="A parameter, such as age=38; repeatable.",
+    ),
+    click.option("--encoding", metavar="NAME", help="A text file's encoding, such as cp1250."),
+)
 
 setting_options = together(
     click.option(
@@ -58,7 +89,7 @@ setting_options = together(
 
 
 def stated(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None and value != ()}
+    return {name: value for name, value in options.items() if value not in (None, (), {})}
 
 
 def start_engine() -> None:
@@ -70,7 +101,17 @@ def load_problem(source: str, options: dict[str, Any]) -> "Problem":
     start_engine()
     from weighup.api import load
 
-    return load(source)
+    return load(source, **stated({name: options.pop(name) for name in READING}))
+
+
+def check_output(output: Path, *inputs: str | Path) -> None:
+    """Before any long work."""
+    if not output.resolve().parent.is_dir():
+        raise InputError(f"{output}: cannot be written: there is no such folder")
+    if any(output.resolve() == Path(each).resolve() for each in inputs) or is_saved_interview(output):
+        raise InputError(
+            f"{output}: holds input or a saved interview, which would be lost; name another file"
+        )
 
 
 def is_saved_interview(source: str | Path) -> bool:
@@ -85,6 +126,10 @@ def open_interview(source: str, options: dict[str, Any], saved: Path | None = No
     from weighup.api import Interview
 
     if is_saved_interview(source):
+        if stated({name: options.pop(name) for name in READING}):
+            raise InputError(
+                f"{source}: holds its own problem; to change it, run ask PROBLEM --save {source}"
+            )
         resumed = saved if saved and saved.exists() else source
         return Interview.resume(resumed, **stated(options))
     problem = load_problem(source, options)

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -55,3 +56,29 @@ def show(subject: Any, as_json: bool) -> None:
         click.echo(json.dumps(subject.to_dict()))
     else:
         print_blocks(subject.blocks())
+
+
+@contextmanager
+def working(title: str) -> Iterator[Callable[..., None]]:
+    """Shows progress on standard error. Yields a function of the current step, and of how far along it is."""
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    screen = console(stderr=True)
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
+    )
+    with Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:
+        task = bar.add_task(title, total=None)
+
+        def report(step: str, done: int | None = None, total: int | None = None) -> None:
+            bar.update(
+                task,
+                description=printable(f"{title}: {step}" if step else title),
+                completed=done,
+                total=total,
+            )
+
+        yield report

@@ -1,6 +1,5 @@
 """What the interview needs from any kind of decision."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -14,11 +13,13 @@ from weighup.numerics import Array
 class Appraisal:
     """The value of each strategy worth considering, for each sample of the unknown."""
 
-    strategies: Sequence[str]
     values: Array  # (strategies, samples)
     means: Array  # (strategies,)
     optimum: Array  # (samples,): the best value there is, even if its strategy is not listed
     tie: float  # values closer than this differ only by rounding
+
+    def name(self, strategy: int) -> str:
+        raise NotImplementedError
 
     @cached_property
     def wins(self) -> Array:
@@ -35,8 +36,15 @@ class Decision(Protocol):
     def unknowns(self) -> tuple[str, ...]:
         """The names of what differs between people: criterion weights, or utilities."""
 
+    @property
+    def ranges(self) -> Array:
+        """(2, unknowns): the scale that each unknown refers to."""
+
     def features(self, samples: Array, rows: Array) -> Array:
         """(rows, samples): the quantities that questions weigh against each other."""
 
-    def appraise(self, samples: Array, weights: Array) -> Appraisal:
-        """`samples` is (unknowns, samples), and `weights` their probabilities."""
+    def appraise(self, samples: Array, weights: Array, among: Appraisal | None = None) -> Appraisal:
+        """`samples` is (unknowns, samples), and `weights` their probabilities.
+
+        With `among`, it lists the strategies of that earlier appraisal, in the same order.
+        """

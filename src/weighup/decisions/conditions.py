@@ -11,6 +11,7 @@ COMPARISONS: dict[str, Callable[[Array, float], Array]] = {
     "<": np.less,
     "<=": np.less_equal,
     "=": np.equal,
+    "!=": np.not_equal,
     ">=": np.greater_equal,
     ">": np.greater,
 }

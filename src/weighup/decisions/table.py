@@ -43,6 +43,11 @@ class Table:
         return {name: position for position, name in enumerate(self.unknowns)}
 
     @cached_property
+    def ranges(self) -> Array:
+        """(2, criteria): the worst and best levels."""
+        return np.array([(criterion.worst, criterion.best) for criterion in self.criteria]).T
+
+    @cached_property
     def uncertain(self) -> list[tuple[int, int, Measurement]]:
         """(option, criterion, measurement) for each cell that is not exact."""
         return [
@@ -69,7 +74,15 @@ class Table:
     def features(self, samples: Array, rows: Array) -> Array:
         return np.asarray(samples[rows])
 
-    def appraise(self, samples: Array, weights: Array) -> Appraisal:
+    def appraise(self, samples: Array, weights: Array, among: Appraisal | None = None) -> Appraisal:
         values = self.partial_values.astype(np.float32) @ samples
         means = self.partial_values @ (samples @ weights)
-        return Appraisal(self.options, values, means, values.max(axis=0), TIE)
+        return OptionAppraisal(values, means, values.max(axis=0), TIE, self.options)
+
+
+@dataclass(frozen=True, eq=False)
+class OptionAppraisal(Appraisal):
+    options: tuple[str, ...]
+
+    def name(self, strategy: int) -> str:
+        return self.options[strategy]

@@ -13,6 +13,7 @@ from weighup.errors import InputError, unknown
 from weighup.files.cells import Reading, read_cell, read_chances, read_number
 from weighup.files.faults import Faults, Section
 from weighup.files.statements import check_scale, read_label
+from weighup.numerics import Array
 
 SMALLEST_RANGE = 1e-12  # as a share of the levels themselves; below it, their digits are noise
 
@@ -188,7 +189,7 @@ def read_effects(section: EffectsSection, options: Sequence[str]) -> dict[str, R
     return {option: Reading(cell, percent, risk) for option, cell in zip(section.means, cells, strict=True)}
 
 
-def read_covariance(rows: Sequence[Sequence[float]], size: int) -> Any:
+def read_covariance(rows: Sequence[Sequence[float]], size: int) -> Array:
     if len(rows) != size or any(len(row) != size for row in rows):
         raise InputError(f"the covariance must have {size} rows of {size} numbers")
     matrix = np.array(rows, dtype=float)

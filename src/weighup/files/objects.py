@@ -37,7 +37,7 @@ def arrays_as_document(
     options: Sequence[str] | None,
     criteria: Sequence[str] | None,
 ) -> dict[str, Any]:
-    table = _numbers("levels", levels)
+    table = as_numbers("levels", levels)
     if table.ndim not in (2, 3):
         raise InputError(
             f"levels has shape {table.shape}; expected (options, criteria) or (draws, options, criteria)"
@@ -59,7 +59,7 @@ def rows_as_statements(
     rows: ArrayLike, bounds: ArrayLike, size: int, seed: int
 ) -> tuple[list[Statement], int]:
     """Also the number of criteria."""
-    left, right = _numbers("A", rows), _numbers("b", bounds)
+    left, right = as_numbers("A", rows), as_numbers("b", bounds)
     if left.ndim != 2 or right.shape != left.shape[:1] or not left.shape[1]:
         raise InputError(
             f"A has shape {left.shape} and b {right.shape}; expected (rows, criteria) and (rows,)"
@@ -74,7 +74,7 @@ def rows_as_statements(
     return statements, left.shape[1]
 
 
-def _numbers(name: str, given: ArrayLike) -> Array:
+def as_numbers(name: str, given: ArrayLike) -> Array:
     try:
         return np.asarray(given, dtype=np.float64)
     except (TypeError, ValueError) as error:

@@ -4,19 +4,22 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from weighup.errors import InputError, unknown
 from weighup.files.faults import Faults, Section
+from weighup.files.priors import read_saved_prior, with_prior
 from weighup.files.problems import build_problem
 from weighup.files.storage import read_json, write_atomically
 from weighup.interview import Interview
 from weighup.methods.settings import Settings
 from weighup.problem import Problem
+from weighup.questions.answering import Likelihood
 from weighup.questions.base import Exchange, Question
 from weighup.questions.comparisons import Comparison
+from weighup.questions.gambles import Gamble
 
 FORMAT, VERSION = "weighup interview", 1
 
@@ -37,6 +40,13 @@ class ComparisonSection(Section):
     units: dict[str, str]
 
 
+class GambleSection(Section):
+    kind: Literal["gamble"]
+    a: dict[str, Annotated[float, Field(gt=0, le=1)]]
+    b: dict[str, Annotated[float, Field(gt=0, le=1)]]
+    phrases: dict[str, tuple[str, ...]]
+
+
 @dataclass(frozen=True)
 class Record:
     source: str
@@ -48,11 +58,27 @@ class Record:
     def problem(self) -> Problem:
         return build_problem(self.document, Faults(f"{self.source}, in its problem"))
 
+    def likelihood(self, problem: Problem) -> Likelihood | None:
+        """Of the choices that apply to this problem, if there are any."""
+        found = [(each.question.contrast(problem.decision), each.answer) for each in self.exchanges]
+        choices = [
+            (contrast, str(answer)) for contrast, answer in found if contrast and answer in ("a", "b", "same")
+        ]
+        return Likelihood.of(choices) if choices else None
+
     def resumed(self, problem: Problem | None, changes: Mapping[str, Any]) -> Interview:
         """With the saved problem or a revision of it, and with any settings changed."""
         settings = replace(self.settings, **changes)
         if self.exchanges and settings.method != self.settings.method:
             raise InputError(f"{self.source}: its answers were given to the method {self.settings.method!r}")
+        saved = self.document.get("prior")
+        if (
+            problem
+            and isinstance(saved, dict)
+            and "format" in saved
+            and "format" not in (problem.document.get("prior") or {})
+        ):
+            problem = with_prior(problem, read_saved_prior(saved, Faults(self.source), ("problem", "prior")))
         pending = self.pending if settings == self.settings else None
         interview = Interview(problem or self.problem(), settings, self.exchanges, pending)
         if self.exchanges and interview.stage.set_aside == len(self.exchanges):
@@ -97,6 +123,16 @@ def open_record(path: Path) -> Record:
 
 
 def read_question(data: Any, faults: Faults, *place: str | int) -> Question | None:
+    if isinstance(data, dict) and data.get("kind") == "gamble":
+        if not (gamble := faults.section(GambleSection, data, *place)):
+            return None
+        if (
+            sorted(map(len, (gamble.a, gamble.b))) != [1, 2]
+            or len(gamble.a | gamble.b) != 3
+            or gamble.phrases.keys() != {*gamble.a, *gamble.b}
+        ):
+            faults.add(place, "expected one outcome against two others, each with its phrases")
+        return Gamble(gamble.a, gamble.b, gamble.phrases)
     if not (shown := faults.section(ComparisonSection, data, *place)):
         return None
     if not shown.a.keys() == shown.b.keys() == shown.units.keys():

@@ -1,7 +1,7 @@
 """Known preferences and conditions on levels, written as text such as `Rent > 2 * Area`."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -9,43 +9,35 @@ import numpy as np
 from weighup.beliefs.region import Statement
 from weighup.decisions.conditions import Condition
 from weighup.decisions.criteria import Criterion
+from weighup.decisions.polynomials import Polynomial, add, is_constant, multiply
 from weighup.errors import InputError, unknown
-from weighup.files.cells import NUMBER, read_cell, read_number
-from weighup.numerics import Array
+from weighup.files.cells import read_cell
+from weighup.files.formulas import MOST_CHARACTERS, Formulas, Token, evaluated, name_pattern, position_of
 
-SPELLINGS = {"≤": "<=", "≥": ">=", "==": "=", "×": "*", "−": "-"}
-COMPARISON = "<=|>=|==|[<>=≤≥]"
-MOST_CHARACTERS = 20_000
-
-Token = int | float | str  # a name's position, a number, or a sign
-
-
-def name_pattern(names: Iterable[str]) -> str:
-    """Names may hold signs and spaces, so they are matched whole, longest first."""
-    return "(?:" + "|".join(map(re.escape, sorted(names, key=len, reverse=True))) + r")(?!\w)"
-
-
-def position_of(name: str, names: Sequence[str]) -> int:
-    return names.index(name) if name in names else [each.casefold() for each in names].index(name.casefold())
+SPELLINGS = {"≤": "<=", "≥": ">=", "==": "=", "≠": "!="}
+COMPARISON = "<=|>=|==|!=|[<>=≤≥≠]"
 
 
 def read_statement(text: str, names: Sequence[str], what: str = "criterion") -> Statement:
     """A chain of comparisons between sums of multiples, or a ratio of two names compared with numbers."""
     sides: list[list[Token]] = [[]]
     signs: list[str] = []
-    for token in _tokens(text, names, what):
-        if token in ("<", "<=", "=", ">=", ">", "to"):
-            signs.append(str(token))
+    for token in Formulas(names, what).tokens(text, rf"{COMPARISON}|to\b"):
+        if isinstance(token, str) and token not in "+-*/()":
+            signs.append(SPELLINGS.get(token, token.lower()))
             sides.append([])
         else:
             sides[-1].append(token)
     if signs == ["=", "to"]:
         sides, signs = [sides[1], sides[0], sides[2]], ["<=", "<="]
-    if not signs or "to" in signs:
+    if not signs or {"to", "!="} & set(signs):
         raise InputError(f"expected a comparison such as 'A > B' or 'A / B = 1.5 to 2', found {text!r}")
     rows, strict = [], []
     for (left, right), sign in zip(pairwise(sides), signs, strict=True):
-        gap = _difference(left, right, len(names))
+        difference = _difference(left, right)
+        if any(len(monomial) > 1 for monomial in difference):
+            raise InputError("each side must be a sum of multiples, such as '2 * A + B', or a ratio 'A / B'")
+        gap = np.array([difference.get(monomial, 0.0) for monomial in [*zip(names, strict=True), ()]])
         rows += {"<": [gap], ">": [-gap], "=": [gap, -gap]}[sign[0]]
         if sign in ("<", ">"):
             strict.append((rows[-1][:-1], -rows[-1][-1]))
@@ -54,63 +46,16 @@ def read_statement(text: str, names: Sequence[str], what: str = "criterion") -> 
     return Statement(text, np.array(rows)[:, :-1], -np.array(rows)[:, -1], tuple(strict))
 
 
-def _tokens(text: str, names: Sequence[str], what: str) -> list[Token]:
-    if len(text) > MOST_CHARACTERS:
-        raise InputError(f"longer than the limit of {MOST_CHARACTERS:,} characters")
-    number = rf"{NUMBER.removeprefix('[-+]?')}(?:\s*%)?"
-    pattern = re.compile(
-        rf"\s*(?:({name_pattern(names)})|({number})|({COMPARISON}|[-+*/×−]|to\b))", re.IGNORECASE
-    )
-    tokens: list[Token] = []
-    position, text = 0, text.strip()
-    while position < len(text):
-        if not (match := pattern.match(text, position)):
-            raise InputError(
-                unknown(what, re.split(rf"{COMPARISON}|[+*/]| - ", text[position:])[0].strip(), names)
-            )
-        name, digits, sign = match.groups()
-        tokens.append(
-            position_of(name, names)
-            if name
-            else read_number(digits)
-            if digits
-            else SPELLINGS.get(sign, sign.lower())
-        )
-        position = match.end()
-    return tokens
-
-
-def _difference(left: list[Token], right: list[Token], count: int) -> Array:
-    """left − right as coefficients, the constant last. A ratio is multiplied out."""
+def _difference(left: list[Token], right: list[Token]) -> Polynomial:
+    """left − right. A ratio of two names is multiplied out."""
     for sign, ratio, other in ((1, left, right), (-1, right, left)):
         match ratio:
-            case [int(top), "/", int(bottom)]:
-                level = _sum(other, count)
-                if level[:-1].any():
-                    raise InputError("a ratio can be compared only with a number")
-                unit = np.eye(count + 1)
-                return np.asarray(sign * (unit[top] - level[-1] * unit[bottom]))
-    return np.asarray(_sum(left, count) - _sum(right, count))
+            case [dict() as top, "/", dict() as bottom] if not is_constant(bottom):
+                return add({}, add(top, multiply(evaluated(other), bottom), -1), sign)
+    return add(evaluated(left), evaluated(right), -1)
 
 
-def _sum(tokens: list[Token], count: int) -> Array:
-    total, factor, name, last = np.zeros(count + 1), 1.0, count, "+"
-    for position, token in enumerate([*tokens, "+"]):
-        if isinstance(token, float) and last and (token or last != "/"):
-            factor, last = factor / token if last == "/" else factor * token, ""
-        elif isinstance(token, int) and name == count and last != "/":
-            name, last = token, ""
-        elif token in ("*", "/") and not last:
-            last = str(token)
-        elif token in ("+", "-") and (not last or (position == 0 and tokens)):
-            total[name] += factor * (position > 0)
-            factor, name, last = -1.0 if token == "-" else 1.0, count, "+"
-        else:
-            raise InputError("each side must be a sum of multiples, such as '2 * A + B', or a ratio 'A / B'")
-    return total
-
-
-def read_condition(text: str, criteria: Sequence[Criterion]) -> Condition:
+def read_condition(text: str, criteria: Sequence[Criterion], what: str = "criterion") -> Condition:
     """Tests such as `Rent > 1200`, joined by `and`. Labels compare by their order."""
     names = [criterion.name for criterion in criteria]
     test = rf"({name_pattern(names)})\s*({COMPARISON})\s*"
@@ -121,7 +66,7 @@ def read_condition(text: str, criteria: Sequence[Criterion]) -> Condition:
         if not (match := re.fullmatch(test + "(.+)", part, re.IGNORECASE)):
             name, *rest = re.split(COMPARISON, part)
             raise InputError(
-                unknown("criterion", name.strip(), names)
+                unknown(what, name.strip(), names)
                 if rest
                 else f"expected a test such as 'Rent > 1200', found {part!r}"
             )
@@ -130,11 +75,11 @@ def read_condition(text: str, criteria: Sequence[Criterion]) -> Condition:
     return Condition(text, tuple(tests))
 
 
-def read_label(value: object, labels: Sequence[str]) -> float:
+def read_label(value: object, labels: Sequence[str], what: str = "label") -> float:
     try:
         return float(position_of(str(value).strip(), labels))
     except ValueError:
-        raise InputError("is blank" if value is None else unknown("label", value, labels)) from None
+        raise InputError("is blank" if value is None else unknown(what, value, labels)) from None
 
 
 def read_level(value: object, criterion: Criterion) -> float:

@@ -7,8 +7,13 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+import chardet
+
 from weighup.errors import InputError
 from weighup.files.limits import MOST_BYTES
+
+# With more candidates than these, a short Western file is easily taken for something else.
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251"]
 
 
 def read_bytes(path: Path) -> bytes:
@@ -22,16 +27,24 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, encoding: str | None = None) -> str:
+    data = read_bytes(path)
     try:
-        return read_bytes(path).decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8 text") from None
+        found = (
+            encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
+        )
+        return data.decode(found or "ascii").removeprefix("\ufeff")
+    except (UnicodeError, LookupError):
+        raise InputError(
+            f"{path}: not {encoding or 'recognisable'} text; give its encoding with --encoding"
+        ) from None
 
 
 def stored_format(path: Path) -> str | None:
     """The format that a file of ours declares, such as "weighup interview"."""
-    match = re.search(rb'"format"\s*:\s*"(weighup [a-z]+)"', read_bytes(path)) if path.is_file() else None
+    match = (
+        re.match(rb'\s*{\s*"format"\s*:\s*"(weighup [a-z]+)"', read_bytes(path)) if path.is_file() else None
+    )
     return match[1].decode() if match else None
 
 
@@ -45,12 +58,17 @@ def read_json(path: Path, format: str, version: int) -> dict[str, Any]:
         raise
     except (ValueError, RecursionError):
         data = None
+    try:
+        return check_version(data, format, version)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def check_version(data: Any, format: str, version: int) -> dict[str, Any]:
     if not isinstance(data, dict) or data.get("format") != format:
-        raise InputError(f"{path}: not a {format} file")
-    if data.get("version") != version:
-        raise InputError(
-            f"{path}: has version {data.get('version')!r}, and this weighup reads {version}; upgrade it"
-        )
+        raise InputError(f"not a {format} file")
+    if str(data.get("version")) != str(version):
+        raise InputError(f"has version {data.get('version')!r}, and this weighup reads {version}; upgrade it")
     return data
 
 

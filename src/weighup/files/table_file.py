@@ -15,17 +15,10 @@ from weighup.errors import InputError, unknown
 from weighup.files import limits
 from weighup.files.cells import read_number
 from weighup.files.criterion_section import CriterionSection, EffectsSection, read_column, read_effects
-from weighup.files.faults import Faults, Section
+from weighup.files.faults import Faults
+from weighup.files.heading import Heading
 from weighup.files.statements import read_condition, read_level, read_statement
-from weighup.problem import TableProblem
-
-
-class Heading(Section):
-    """What every problem file may say about itself."""
-
-    title: str = "Untitled problem"
-    description: str = ""
-    about: dict[str, str] = {}
+from weighup.problem import Parameter, TableProblem
 
 
 class TableFile(Heading):
@@ -90,12 +83,11 @@ def read_table(document: Mapping[str, Any], faults: Faults) -> TableProblem:
     notes += [f"{option!r} is ruled out by the deal-breaker {text!r}." for option, text in ruled_out.items()]
     return TableProblem(
         decision=table,
-        title=file.title,
-        description=file.description.strip(),
-        about=file.about,
+        **file.texts(),
         notes=tuple(notes),
         document=document,
         statements=tuple(statements),
+        parameters={name: Parameter(value) for name, value in file.set.items()},
     )
 
 

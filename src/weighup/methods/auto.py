@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from weighup.beliefs.belief import FallibleBelief
 from weighup.methods.base import Candidates, Method, best_first
+from weighup.methods.effort import easiest_first
 from weighup.methods.goals import Measure
 from weighup.methods.scoring import doubt_removed
 from weighup.methods.settings import Settings
@@ -11,6 +12,7 @@ from weighup.numerics import Array, Random, random_for
 from weighup.problem import Problem
 from weighup.questions.base import Contrast, Exchange
 from weighup.questions.comparisons import RATING_KINDS
+from weighup.questions.gambles import Gambles
 
 SAMPLES = 4096
 
@@ -20,8 +22,9 @@ class Auto(Method[FallibleBelief]):
 
     def __init__(self, problem: Problem, settings: Settings) -> None:
         super().__init__(problem, settings)
-        choices = [kind for kind in problem.CATALOGUES if kind not in RATING_KINDS]
+        choices = [kind for kind in problem.QUESTIONS if kind not in RATING_KINDS]
         self._catalogues = list(self.catalogues(problem.USUAL_QUESTIONS, choices).values())
+        self._gambles = any(isinstance(each, Gambles) for each in self._catalogues)
 
     def start(self) -> FallibleBelief:
         random = random_for(self.settings.seed, 0, "belief")
@@ -37,15 +40,8 @@ class Auto(Method[FallibleBelief]):
         goal = self.goal if self.goal.expected_loss(belief) > 0 else Measure(self.problem)
         focus = goal.focus(belief)
         scores = [doubt_removed(each, belief, focus, belief.respondents) for each in self._catalogues]
-        return best_first(self._catalogues, scores)
+        candidates = best_first(self._catalogues, scores)
+        return easiest_first(candidates, belief, exchanges) if self._gambles else candidates
 
     def fresh_samples(self, belief: FallibleBelief, size: int, random: Random) -> Array:
         return belief.renewed(size, random).samples
-
-    def target_loss(self, losses: Sequence[float]) -> float:
-        # A surprising answer can show that more is at stake than it first seemed.
-        return self.goal.SHARE * max(losses) if self.settings.max_loss is None else self.settings.max_loss
-
-    def reason_to_stop(self, belief: FallibleBelief, losses: Sequence[float]) -> str | None:
-        enough = belief.answers and self.settings.max_loss is None and losses[-1] <= self.target_loss(losses)
-        return "confident" if enough else None

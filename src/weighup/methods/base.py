@@ -37,9 +37,10 @@ class Method(ABC, Generic[OwnBelief]):
     def candidates(self, belief: OwnBelief, exchanges: Sequence[Exchange]) -> Candidates:
         """Questions with their scores, best first."""
 
-    @abstractmethod
     def reason_to_stop(self, belief: OwnBelief, losses: Sequence[float]) -> str | None:
         """The method's own rule. `losses` holds the expected loss before and after each answer."""
+        target = self.target_loss(losses)
+        return "confident" if len(losses) > 1 and target is not None and losses[-1] <= target else None
 
     @abstractmethod
     def fresh_samples(self, belief: OwnBelief, size: int, random: Random) -> Array:
@@ -47,7 +48,8 @@ class Method(ABC, Generic[OwnBelief]):
 
     def target_loss(self, losses: Sequence[float]) -> float | None:
         """The expected loss at which the interview will end, if the method stops on loss."""
-        return self.settings.max_loss
+        # A surprising answer can show that more is at stake than it first seemed.
+        return self.goal.SHARE * max(losses) if self.settings.max_loss is None else self.settings.max_loss
 
     def details(self, belief: OwnBelief) -> dict[str, Any]:
         """Figures of the method's own, for the result."""

@@ -37,7 +37,7 @@ class ConstrainedBelief(Belief):
 
     @cached_property
     def smaa(self) -> Smaa:
-        return Smaa(self.method.table, self.samples, self.method.evidence, self.method.settings.seed)
+        return Smaa.of(self.method.table, self.samples, self.method.evidence, self.method.settings.seed)
 
     @cached_property
     def outcomes(self) -> Array:
@@ -69,7 +69,7 @@ class Valkenhoef(Method[ConstrainedBelief]):
         if settings.goal == "measure":
             raise InputError("the method 'valkenhoef' has the goals choose, rank and sort, but not measure")
         self.table, self.problematic = self.problem.decision, cast(Problematic, settings.goal)
-        self.offered = self.catalogues(["swing_order"], list(problem.CATALOGUES))
+        self.offered = self.catalogues(["swing_order"], problem.QUESTIONS)
         self.evidence = Evidence(self.table, settings.seed)
         self._rule = settings.stopping or ("relative" if settings.max_loss is None else None)
 
@@ -100,7 +100,7 @@ class Valkenhoef(Method[ConstrainedBelief]):
     def entropies(self, belief: ConstrainedBelief, kind: str, catalogue: Catalogue) -> tuple[Array, Array]:
         means, least = np.full((2, *catalogue.levels.shape), np.nan)
         for family, padded in enumerate(catalogue.levels):
-            positions = catalogue.positions(belief.samples, slice(family, family + 1))[0]
+            positions = catalogue.positions(belief.samples, np.array([family]))[0]
             if np.ptp(positions) < 1e-4:  # the ratio is known already
                 continue
             if kind in RATING_KINDS:
@@ -118,6 +118,9 @@ class Valkenhoef(Method[ConstrainedBelief]):
             means[family, live] = (chances * answers).sum(axis=1)[live] / chances.sum(axis=1)[live]
             least[family, live] = np.where(possible, answers, np.inf).min(axis=1)[live]
         return means, least
+
+    def target_loss(self, losses: Sequence[float]) -> float | None:
+        return self.settings.max_loss
 
     def reason_to_stop(self, belief: ConstrainedBelief, losses: Sequence[float]) -> str | None:
         gain = self._most_gain(belief)

@@ -1,7 +1,7 @@
 """Numbers as people read them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from gettext import gettext as _
 
 import numpy as np
@@ -63,3 +63,24 @@ def rounded(criterion: Criterion, level: float) -> Level:
         return criterion.shown(min(max(level, 0), len(criterion.labels) - 1))
     step = 10 ** math.floor(math.log10(round_step(question_step(criterion) / 2)))
     return float(f"{round(level / step) * step:.14g}") or float(f"{level:.1g}")
+
+
+def joined(names: Sequence[str]) -> str:
+    if len(names) > 6:
+        names = [*names[:5], _("{count} more").format(count=len(names) - 5)]
+    return (
+        _("{some} and {last}").format(some=", ".join(names[:-1]), last=names[-1]) if names[1:] else names[0]
+    )
+
+
+def span(low: str, high: str) -> str:
+    return _("{low} to {high}").format(low=low, high=high)
+
+
+def rough_risks(one: float, other: float) -> tuple[float, float, int]:
+    """Two computed risks, and the smallest denominator that tells them apart and rounds neither to 0."""
+    for out_of in (10**power for power in range(2, 10)):
+        first, second = round(one * out_of), round(other * out_of)
+        if abs(first - second) >= 3 and bool(first) == bool(one) and bool(second) == bool(other):
+            break
+    return first / out_of, second / out_of, out_of

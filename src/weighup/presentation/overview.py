@@ -1,74 +1,80 @@
-"""An analysis of a table in words and tables."""
+"""An analysis in words and tables."""
 
 from collections.abc import Iterator, Sequence
 from gettext import gettext as _
 
 import numpy as np
 
-from weighup.analysis.overview import Overview
+from weighup.analysis.overview import Overview, TableOverview
+from weighup.analysis.smaa import Smaa
 from weighup.numerics import Array
 from weighup.presentation.blocks import Block, Grid
-from weighup.presentation.numbers import number, share
-from weighup.presentation.results import MOST_ROWS, joined, stopping, too_small
+from weighup.presentation.certainty import stopping, too_small
+from weighup.presentation.numbers import joined, number, share
+from weighup.presentation.reasons import MOST_ROWS
 from weighup.result import Result
 
 MOST_COLUMNS = 8
 
 
+def leading(overview: Overview) -> Array:
+    standings = overview.standings
+    return np.lexsort((-standings.values.mean(axis=1), -standings.rank_acceptability[:, 0]))[:MOST_ROWS]
+
+
 def overview_blocks(overview: Overview, result: Result) -> list[Block]:
-    smaa, table = overview.smaa, overview.smaa.table
-    order = np.lexsort((-smaa.values.mean(axis=1), -smaa.rank_acceptability[:, 0]))[:MOST_ROWS]
-    names = [table.options[row] for row in order]
-    ranks = smaa.rank_acceptability[order, :MOST_COLUMNS]
-    winners = [table.options[row] for row in smaa.winners[:MOST_COLUMNS]]
-    top = [row for row in order if row in smaa.leaders][:MOST_COLUMNS]
-    places = np.searchsorted(smaa.leaders, top)
-    rivals = [table.options[row] for row in top]
-    blocks = [
+    standings, order = overview.standings, leading(overview)
+    ranks = standings.rank_acceptability[order, :MOST_COLUMNS]
+    top = [row for row in order if row in standings.leaders][:MOST_COLUMNS]
+    places, numbers = np.searchsorted(standings.leaders, top), [str(k + 1) for k in range(MOST_COLUMNS)]
+    rivals = [f"{place}. {overview.names[row]}" for place, row in enumerate(top, 1)]
+    return [
         Block(result.problem.title, list(_findings(overview, result))),
         Block(
             _("Rank acceptability"),
             [_("The chance that each option takes each rank.")],
-            _grid(_("Option"), names, [str(rank + 1) for rank in range(ranks.shape[1])], ranks),
-        ),
-        Block(
-            _("Central weights"),
-            [_("The typical weights for which each option is best, and its chance at them.")],
-            _grid(
-                _("Criterion"),
-                [*table.unknowns, _("Confidence factor")],
-                winners,
-                np.vstack([smaa.central_weights[: len(winners)].T, smaa.confidence_factors[: len(winners)]]),
-            ),
+            _grid(_("Option"), [overview.names[row] for row in order], numbers[: ranks.shape[1]], ranks),
         ),
         Block(
             _("Pairwise winning"),
             [_("The chance that the row beats the column.")],
             _grid(
-                _("Option"),
-                [f"{place}. {name}" for place, name in enumerate(rivals, 1)],
-                [str(place + 1) for place in range(len(rivals))],
-                smaa.pairwise_winning[np.ix_(places, places)],
+                _("Option"), rivals, numbers[: len(top)], standings.pairwise_winning[np.ix_(places, places)]
             ),
         ),
+        *(_table_blocks(overview.standings, order) if isinstance(overview, TableOverview) else ()),
     ]
+
+
+def _table_blocks(smaa: Smaa, order: Array) -> Iterator[Block]:
+    table = smaa.table
+    winners = [table.options[row] for row in smaa.winners[:MOST_COLUMNS]]
+    central = np.vstack([smaa.central_weights[: len(winners)].T, smaa.confidence_factors[: len(winners)]])
+    yield Block(
+        _("Central weights"),
+        [_("The typical weights for which each option is best, and its chance at them.")],
+        _grid(_("Criterion"), [*table.unknowns, _("Confidence factor")], winners, central),
+    )
     if table.categories and smaa.category_acceptability is not None:
+        names = [table.options[row] for row in order]
         grid = _grid(_("Option"), names, table.categories.names, smaa.category_acceptability[order])
-        blocks.append(Block(_("Category acceptability"), (), grid))
-    return blocks
+        yield Block(_("Category acceptability"), (), grid)
 
 
 def _findings(overview: Overview, result: Result) -> Iterator[str]:
-    smaa, table = overview.smaa, overview.smaa.table
+    standings, leader = overview.standings, leading(overview)[0]
     yield from result.problem.notes
-    leader = int(smaa.rank_acceptability[:, 0].argmax())
     yield _("Most often first: {option} ({chance}).").format(
-        option=table.options[leader], chance=share(smaa.rank_acceptability[leader, 0])
+        option=overview.names[leader], chance=share(standings.rank_acceptability[leader, 0])
     )
-    yield _("Could be best: {options}.").format(options=joined([table.options[row] for row in smaa.winners]))
-    if smaa.dominated:
-        pairs = [_("{worse} (by {better})").format(worse=w, better=b) for w, b in smaa.dominated.items()]
-        yield _("Dominated, on mean values: {options}.").format(options=joined(pairs))
+    if isinstance(standings, Smaa):
+        yield _("Could be best: {options}.").format(
+            options=joined([overview.names[row] for row in standings.winners])
+        )
+        if pairs := [
+            _("{worse} (by {better})").format(worse=w, better=b) for w, b in standings.dominated.items()
+        ]:
+            yield _("Dominated, on mean values: {options}.").format(options=joined(pairs))
     if result.reason:
         yield stopping(result)
     else:
@@ -78,8 +84,8 @@ def _findings(overview: Overview, result: Result) -> Iterator[str]:
     if overview.entropy.sample_too_small:
         yield too_small()
     sentence = _("From {samples} samples: each share is within {error} points, 19 times in 20.")
-    yield sentence.format(samples=f"{smaa.size:,}", error=number(100 * smaa.error, 2))
-    if len(table.options) > MOST_ROWS:
+    yield sentence.format(samples=f"{standings.size:,}", error=number(100 * standings.error, 2))
+    if len(overview.names) > MOST_ROWS:
         yield _("The tables show the leading {count} options.").format(count=MOST_ROWS)
 
 

@@ -1,16 +1,49 @@
-"""A problem in words."""
+"""A problem, a solved diagram and a learned prior, in words."""
 
 from gettext import gettext as _
 
+import numpy as np
+
+from weighup.beliefs.learning import Learned
 from weighup.decisions.table import Table
-from weighup.presentation.blocks import Block
-from weighup.presentation.results import joined
+from weighup.numerics import Array
+from weighup.presentation.blocks import Block, Grid
+from weighup.presentation.numbers import joined, number, span
 from weighup.problem import Problem
 
 
 def introduction(problem: Problem) -> list[Block]:
-    table = problem.decision
-    assert isinstance(table, Table)
-    options = _("The options: {options}.").format(options=joined(table.options))
-    sentences = [problem.description, options, *problem.notes, problem.about.get("Intended use", "")]
+    sentences = [problem.description]
+    if isinstance(problem.decision, Table):
+        sentences.append(_("The options: {options}.").format(options=joined(problem.decision.options)))
+    for name, parameter in problem.parameters.items():
+        value = parameter.value if isinstance(parameter.value, str) else number(parameter.value)
+        sentences.append(f"{parameter.description or name}: {value}.")
+    sentences += [*problem.notes, problem.about.get("Intended use", "")]
     return [Block(problem.title, [sentence.strip() for sentence in sentences if sentence])]
+
+
+def solution_blocks(problem: Problem, clauses: list[str], value: float) -> list[Block]:
+    title = (
+        _("The best strategy at the mean utilities") if problem.decision.unknowns else _("The best strategy")
+    )
+    return [*introduction(problem), Block(title, clauses), Block(_("Expected utility"), [number(value, 8)])]
+
+
+def learned_blocks(learned: Learned, people: Array) -> list[Block]:
+    """`people` is (unknowns, samples), drawn from the prior."""
+    prior, shape = learned.prior, learned.shape
+    family = "a smoothed table of people" if shape.bandwidth else "skewed" if shape.skewed else "Gaussian"
+    within = "independent" if shape.shrinkage == 1 else "correlated"
+    facts = [
+        f"Family: {family}. Groups: {len(prior.groups.shares)}, {within} within each.",
+        f"A broad share of {prior.broad:.0%} allows for people unlike these.",
+    ]
+    if prior.covariate:
+        facts.append(f"It depends on {prior.covariate}: {joined(list(prior.bands))}. Choose with --set.")
+    rows = [
+        [name, number(row.mean(), 3), span(*(number(end, 3) for end in np.quantile(row, [0.05, 0.95])))]
+        for name, row in zip(prior.names[:40], people.astype(float), strict=False)
+    ]
+    grid = Grid([prior.over.capitalize(), "Mean", "9 people in 10"], rows)
+    return [Block(f"A prior learned from {learned.people:,} people", facts, grid)]

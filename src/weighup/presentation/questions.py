@@ -5,9 +5,12 @@ from functools import singledispatch
 from gettext import gettext as _
 from typing import Any
 
+from weighup.decisions.diagrams.diagram import Diagram
+from weighup.decisions.diagrams.outcomes import sentences
 from weighup.decisions.table import Table
-from weighup.presentation.numbers import denominator, level_text
+from weighup.presentation.numbers import denominator, frequency, level_text
 from weighup.questions.comparisons import RATING_KINDS, Comparison
+from weighup.questions.gambles import Gamble
 
 
 @dataclass(frozen=True)
@@ -68,3 +71,25 @@ def _comparison(question: Comparison, table: Table) -> Wording:
     if question.kind == "interval_swing":
         note = _("Give a range that you are sure of, such as 0.4 to 0.6.")
     return Wording(prompt.format(first=first, second=second), a, b, note, glossary, rating=True)
+
+
+@worded.register
+def _gamble(question: Gamble, diagram: Diagram) -> Wording:
+    first, *others = question.phrases.values()
+    shared = [phrase for phrase in first if all(phrase in other for other in others)]
+    if any(len(phrases) == len(shared) for phrases in question.phrases.values()):
+        shared = []
+    out_of = denominator([*question.a.values(), *question.b.values()])
+    a, b = (
+        tuple(
+            Entry(
+                sentences(phrase for phrase in question.phrases[name] if phrase not in shared),
+                _("for certain") if len(side) == 1 else frequency(chance, out_of),
+                risk=(round(chance * out_of), out_of) if place else None,
+            )
+            for place, (name, chance) in enumerate(side.items())
+        )
+        for side in (question.a, question.b)
+    )
+    note = _("In every case: {facts}").format(facts=sentences(shared)) if shared else ""
+    return Wording(_("Imagine that you had to choose. Which would you rather have?"), a, b, note)

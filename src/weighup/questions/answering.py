@@ -50,13 +50,14 @@ class Likelihood:
         taken = [contrast.reversed() if answer == "b" else contrast for contrast, answer in answers]
         sums = [side for contrast in taken for side in (contrast.gain, contrast.loss)]
         rows = sorted({row for side in sums for row in side})
-        forms = np.array([[side.get(row, 0.0) for row in rows] for side in sums], dtype=np.float32)
+        forms = np.array([[side.get(row, 0.0) for row in rows] for side in sums])
         same = np.array([answer == "same" for _, answer in answers], dtype=np.bool_)
         return cls(np.array(rows, dtype=np.int64), forms.reshape(len(sums), len(rows)), same)
 
     def by_respondent(self, decision: Decision, samples: Array) -> Array:
         """(respondents, samples)."""
-        return _chances(self.forms @ decision.features(samples, self.rows), self.same)
+        features = decision.features(samples, self.rows)
+        return _chances(self.forms.astype(features.dtype) @ features, self.same)
 
 
 def chance_of_a(margins: Array) -> Array:

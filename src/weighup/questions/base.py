@@ -1,6 +1,6 @@
 """What the interview needs from any kind of question."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -67,14 +67,10 @@ class Catalogue(Protocol):
     """
 
     @property
-    def topics(self) -> Sequence[Hashable]:
-        """The topic of each family's questions."""
-
-    @property
     def levels(self) -> Array:
         """(families, most questions in one), padded with NaN."""
 
-    def positions(self, samples: Array, families: slice) -> Array:
+    def positions(self, samples: Array, families: Array) -> Array:
         """(families, samples)."""
 
     def question(self, family: int, level: int) -> Question: ...

@@ -39,6 +39,8 @@ class Comparison:
         return frozenset(self.a)
 
     def contrast(self, decision: Table) -> Contrast | None:
+        if not isinstance(decision, Table):
+            return None
         gaps = {}
         for name, level in self.a.items():
             if level == self.b[name]:

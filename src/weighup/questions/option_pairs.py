@@ -1,7 +1,5 @@
 """The catalogue of questions that compare two of the table's own options, unnamed."""
 
-from collections.abc import Hashable
-
 import numpy as np
 
 from weighup.decisions.measurements import Measurement
@@ -31,9 +29,8 @@ class OptionPairs:
         open_question = (gaps > 0).any(axis=1) & (gaps < 0).any(axis=1)
         self._pairs, self._gaps = pairs[open_question], gaps[open_question]
         self.levels = np.zeros((len(self._pairs), 1))
-        self.topics: list[Hashable] = [self.question(family, 0).topic for family in range(len(self._pairs))]
 
-    def positions(self, samples: Array, families: slice) -> Array:
+    def positions(self, samples: Array, families: Array) -> Array:
         gaps = self._gaps[families]
         return margin(gaps.clip(0) @ samples, (-gaps).clip(0) @ samples)
 

@@ -1,6 +1,5 @@
 """Catalogues of questions that give up some of one criterion for some of another."""
 
-from collections.abc import Hashable
 from itertools import combinations
 
 import numpy as np
@@ -23,12 +22,12 @@ class Tradeoffs:
         families = {pair: family for pair, family in found.items() if family.size}
         self._pairs = np.array(list(families), dtype=np.int64).reshape(-1, 2)
         self._families = list(families.values())
-        self.topics: list[Hashable] = [frozenset(table.unknowns[j] for j in pair) for pair in families]
+
         self.levels = np.full((len(families), max((f.shape[1] for f in self._families), default=0)), np.nan)
         for row, family in zip(self.levels, self._families, strict=True):
             row[: family.shape[1]] = family[0]
 
-    def positions(self, samples: Array, families: slice) -> Array:
+    def positions(self, samples: Array, families: Array) -> Array:
         logs = np.log(np.maximum(samples, np.float32(1e-30)))
         first, second = self._pairs[families].T
         return np.asarray(logs[first] - logs[second])

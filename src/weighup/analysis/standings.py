@@ -1,0 +1,76 @@
+"""How strategies rank against each other over a sample."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from weighup.decisions.table import TIE
+from weighup.numerics import Array, kernel
+
+MOST_RANKS = 500
+MOST_LEADERS = 100  # options that get pairwise figures and confidence factors
+
+
+@dataclass(frozen=True, eq=False)
+class Standings:
+    values: Array  # (options, samples), on a scale of about 1
+
+    @property
+    def size(self) -> int:
+        return int(self.values.shape[1])
+
+    @property
+    def error(self) -> float:
+        """Any share here is within this of the truth, 19 times in 20."""
+        return 1.96 * math.sqrt(0.25 / self.size)
+
+    @cached_property
+    def rank_acceptability(self) -> Array:
+        """(options, ranks). Tied options split the ranks that they span equally."""
+        options = len(self.values)
+        steps = np.zeros((options, min(options, MOST_RANKS) + 1))
+        for batch in np.array_split(self.values, math.ceil(self.values.size / 2**21), axis=1):
+            rows = np.negative(batch.T, order="C")
+            _count_ranks(rows, np.argsort(rows, axis=1), steps)
+        return np.asarray((steps.cumsum(axis=1)[:, :-1] / self.size).round(10).clip(0))
+
+    @cached_property
+    def wins(self) -> Array:
+        return np.asarray(self.values >= self.values.max(axis=0) - TIE)
+
+    @cached_property
+    def winners(self) -> Array:
+        """The options that come first in some sample, most often first."""
+        counts = self.wins.sum(axis=1)
+        return np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+
+    @cached_property
+    def leaders(self) -> Array:
+        """The options with the best mean values, in the table's order."""
+        return np.sort(np.argsort(-self.values.mean(axis=1), kind="stable")[:MOST_LEADERS])
+
+    @cached_property
+    def pairwise_winning(self) -> Array:
+        """(leaders, leaders): the chance that the row beats the column. A tie counts half."""
+        values = self.values[self.leaders]
+        beats = np.array([np.count_nonzero(row > values + TIE, axis=1) for row in values]) / self.size
+        return np.asarray((1 + beats - beats.T) / 2)
+
+
+@kernel
+def _count_ranks(costs: Array, orders: Array, steps: Array) -> None:
+    """Adds the differences between each option's successive rank counts."""
+    options, ranks = costs.shape[1], steps.shape[1] - 1
+    for sample in range(len(costs)):
+        cost, order, start = costs[sample], orders[sample], 0
+        while start < ranks:
+            end = start + 1
+            while end < options and cost[order[end]] - cost[order[start]] <= TIE:
+                end += 1
+            share = 1 / (end - start)
+            for place in range(start, end):
+                steps[order[place], start] += share
+                steps[order[place], min(end, ranks)] -= share
+            start = end

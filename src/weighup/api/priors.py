@@ -1,0 +1,66 @@
+"""Priors learned from people."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from weighup.beliefs import priors as core
+from weighup.beliefs.learning import Progress
+from weighup.files.learning import learn_from
+from weighup.files.priors import band_of, open_prior, prior_as_dict, save_prior
+from weighup.numerics import random_for
+from weighup.presentation.blocks import Block, Shown
+from weighup.presentation.problems import learned_blocks
+
+if TYPE_CHECKING:
+    from weighup.api.problems import Problem
+
+
+@dataclass(frozen=True, repr=False)
+class Prior(Shown):
+    """Make one with `learn` or `Prior.load`."""
+
+    _core: core.Prior
+    _summary: Iterable[Block] = ()
+
+    @classmethod
+    def load(cls, path: str | Path) -> "Prior":
+        return cls(open_prior(Path(path)))
+
+    def save(self, path: str | Path) -> None:
+        save_prior(self._core, Path(path))
+
+    def given(self, level: float | str) -> "Prior":
+        """The prior for people at this level of its covariate."""
+        return Prior(self._core.given(band_of(level, self._core.bands)))
+
+    def to_dict(self) -> dict[str, Any]:
+        return prior_as_dict(self._core)
+
+    def blocks(self) -> list[Block]:
+        return list(self._summary) or [Block(f"A prior over {len(self._core.names)} {self._core.over}")]
+
+
+def core_prior(prior: Prior | str | Path) -> core.Prior:
+    return (prior if isinstance(prior, Prior) else Prior.load(prior))._core
+
+
+def learn(
+    problem: "Problem | str | Path",
+    people: Any,
+    *,
+    family: str = "auto",
+    by: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    seed: int = 0,
+    progress: Progress = lambda _: None,
+    **sheet: Any,
+) -> Prior:
+    """`people` is a table (a path, DataFrame or people × unknowns array), or paths of saved interviews."""
+    from weighup.api.problems import core_problem
+
+    subject = core_problem(problem)
+    learned = learn_from(subject, people, family, by, columns or {}, seed, progress, **sheet)
+    drawn = replace(subject, prior=learned.prior).draw(4000, random_for(seed, 0, "summary"))
+    return Prior(learned.prior, learned_blocks(learned, drawn))

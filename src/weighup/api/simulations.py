@@ -1,0 +1,59 @@
+"""Interviews with simulated people."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from weighup.api.priors import Prior
+from weighup.api.problems import Problem, core_problem
+from weighup.files.learning import people_in
+from weighup.methods.settings import Settings
+from weighup.presentation.blocks import Block, Shown
+from weighup.presentation.simulations import simulation_blocks
+from weighup.simulation import experiment
+from weighup.simulation.summary import summarise
+
+USUAL_PEOPLE = 200
+
+
+@dataclass(frozen=True, repr=False)
+class Simulation(Shown):
+    title: str
+    courses: list[experiment.Course]
+    answers: str
+    settings: Settings
+
+    def to_dict(self) -> dict[str, Any]:
+        how = {name: getattr(self.settings, name) for name in ("method", "goal", "seed")}
+        return {"title": self.title, "answers": self.answers, **how, **summarise(self.courses)}
+
+    def blocks(self) -> list[Block]:
+        return simulation_blocks(self.title, self.to_dict())
+
+
+def simulate(
+    problem: Problem | str | Path,
+    people: int | None = None,
+    answers: str = "erring",
+    *,
+    prior: Prior | str | Path | None = None,
+    table: Any = None,
+    columns: Mapping[str, str] | None = None,
+    folds: int = 5,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+    **settings: Any,
+) -> Simulation:
+    """People come from the prior, or from a `table` as `learn` takes it. Other keywords are settings."""
+    subject, chosen = core_problem(problem, prior), Settings(**settings)
+    if table is None:
+        cohorts = experiment.from_prior(subject, USUAL_PEOPLE if people is None else people, chosen.seed)
+    else:
+        cohorts = experiment.from_table(
+            subject, people_in(table, subject, columns or {}).values, people, folds, chosen.seed
+        )
+    return Simulation(
+        subject.title, experiment.run(cohorts, chosen, answers, workers, scheduler, progress), answers, chosen
+    )

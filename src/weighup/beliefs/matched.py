@@ -1,0 +1,80 @@
+"""A Gaussian mixture kept Gaussian by moment matching, as in Chajewska, Koller and Parr (2000)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from weighup.beliefs.gaussians import Gaussians, cut_normal
+from weighup.numerics import Array
+
+
+@dataclass(frozen=True)
+class Cut:
+    """What is known about one utility, and the Gaussian factor that stands for it in each group."""
+
+    low: float
+    high: float
+    precisions: Array | float = 0.0
+    pulls: Array | float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Matched:
+    """A utility is a linear form over the mixture's variables.
+
+    A new answer about a utility replaces the factor of the last, so independent utilities stay exact.
+    """
+
+    mixture: Gaussians
+    cuts: Mapping[bytes, Cut] = field(default_factory=dict)
+
+    @cached_property
+    def mean(self) -> Array:
+        return np.asarray(self.mixture.shares @ self.mixture.means)
+
+    @cached_property
+    def covariance(self) -> Array:
+        shares, apart = self.mixture.shares, self.mixture.means - self.mean
+        return np.asarray(np.tensordot(shares, self.mixture.covariances, 1) + (apart.T * shares) @ apart)
+
+    def _marginals(self, form: Array) -> tuple[Array, Array, Array, Array, Array]:
+        """In each group: covariances with the utility, its mean and variance, and those before its cut."""
+        used = np.flatnonzero(form)
+        links = self.mixture.covariances[:, :, used] @ form[used]
+        mean, variance = self.mixture.means @ form, np.maximum(links @ form, 1e-20)
+        cut = self.cuts.get(form.tobytes(), Cut(0, 0))
+        uncut = 1 / np.maximum(1 / variance - cut.precisions, 1e-9 / variance)
+        return links, mean, variance, uncut * (mean / variance - cut.pulls), uncut
+
+    def marginal(self, form: Array, low: float, high: float) -> tuple[float, float, float, float]:
+        """The utility as one cut normal: its mean and deviation before the cut, and the cut's ends."""
+        *_, means, variances = self._marginals(form)
+        # Weighted so that a nearly flat group does not wash out the others.
+        weights = self.mixture.shares / np.maximum(variances / (high - low) ** 2, 1)
+        weights /= weights.sum()
+        mean, cut = weights @ means, self.cuts.get(form.tobytes(), Cut(low, high))
+        return float(mean), float(np.sqrt(weights @ (variances + (means - mean) ** 2))), cut.low, cut.high
+
+    def within(self, form: Array, low: float, high: float, reweight: bool = True) -> "Matched":
+        """Given that the utility lies between two limits."""
+        links, mean, variance, uncut_mean, uncut = self._marginals(form)
+        before = self.cuts.get(form.tobytes())
+        low, high = (max(low, before.low), min(high, before.high)) if before else (low, high)
+        mass, new_mean, new_variance = cut_normal(uncut_mean, np.sqrt(uncut), low, high)
+        shares = self.mixture.shares
+        if reweight:
+            earlier = cut_normal(uncut_mean, np.sqrt(uncut), before.low, before.high)[0] if before else 1.0
+            shares = shares * (mass + 1e-300) / (earlier + 1e-300) + 1e-300
+        # The other variables given this one are a linear Gaussian, which the answer leaves as it is.
+        slopes = links / variance[:, None]
+        means = self.mixture.means + slopes * (new_mean - mean)[:, None]
+        covariances = (
+            self.mixture.covariances
+            + slopes[:, :, None] * (slopes * (new_variance - variance)[:, None])[:, None]
+        )
+        cut = Cut(low, high, 1 / new_variance - 1 / uncut, new_mean / new_variance - uncut_mean / uncut)
+        return Matched(
+            Gaussians(shares / shares.sum(), means, covariances), {**self.cuts, form.tobytes(): cut}
+        )

@@ -1,0 +1,112 @@
+"""What is believed about people before any answer."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from weighup.beliefs.gaussians import Gaussians
+from weighup.errors import InputError, listed
+from weighup.numerics import Array, Random, random_for
+
+MOST_STRETCH = 10.0
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    """Groups of people, each a Gaussian, and a broad share about whom nothing is assumed.
+
+    Utilities are scaled to run from 0 to 1 over their ranges. A plain Gaussian is over the weights or
+    utilities themselves, each group cut to what is possible. A skewed one is over the logits of
+    utilities, or over the logs of weights before they are normalised.
+    """
+
+    over: str  # "weights" or "utilities"
+    names: tuple[str, ...]
+    ranges: Array  # (2, names): each utility's lowest and highest, or each criterion's worst and best
+    skewed: bool
+    groups: Gaussians
+    broad: float = 0.0
+    covariate: str | None = None
+    bands: Mapping[str, Gaussians] = field(default_factory=dict)  # the groups, by the covariate's level
+    stretch: Array | None = None  # how much wider each criterion's range is now than it was
+
+    def given(self, band: str) -> "Prior":
+        return replace(self, groups=self.bands[band], covariate=None, bands={})
+
+    def fitted_to(self, over: str, names: tuple[str, ...], ranges: Array) -> "Prior":
+        """In the problem's order, and on its ranges."""
+        if (over, set(names)) != (self.over, set(self.names)):
+            missing, extra = (
+                [n for n in names if n not in self.names],
+                [n for n in self.names if n not in names],
+            )
+            raise InputError(
+                f"the prior is over other {self.over} than the problem's {over}: "
+                f"it lacks {listed(missing) or 'none'}, and adds {listed(extra) or 'none'}"
+            )
+        order = [self.names.index(name) for name in names]
+        stretch = np.diff(ranges, axis=0)[0] / np.diff(self.ranges[:, order], axis=0)[0]
+        for name, factor, then, now in zip(names, stretch, self.ranges.T[order], ranges.T, strict=True):
+            fits = 1 / MOST_STRETCH < factor < MOST_STRETCH if over == "weights" else np.allclose(then, now)
+            if not fits:
+                raise InputError(
+                    f"in the prior, {name!r} runs from {then[0]:g} to {then[1]:g}, "
+                    f"but in the problem from {now[0]:g} to {now[1]:g}"
+                )
+        groups = self.groups.mapped(np.eye(len(names))[order])
+        return Prior(over, names, ranges, self.skewed, groups, self.broad, stretch=stretch)
+
+    @cached_property
+    def _free(self) -> Gaussians:
+        """For weights, over one variable fewer: log ratios to the last, or all but the last."""
+        count = len(self.names)
+        if self.skewed:
+            return self.groups.mapped(np.eye(count)[:-1] - np.eye(count)[-1])
+        groups = self.groups
+        pulls = groups.covariances.sum(axis=2)
+        gains = pulls / pulls.sum(axis=1, keepdims=True)
+        means = groups.means + gains[groups.covariance_of] * (1 - groups.means.sum(axis=1, keepdims=True))
+        covariances = groups.covariances - gains[:, :, None] * pulls[:, None]
+        free = Gaussians(groups.shares, means[:, :-1], covariances[:, :-1, :-1])
+        # Each group keeps its share however much of it is cut away.
+        members = np.repeat(np.arange(len(means)), max(100, 20_000 // len(means)))
+        points = free.draw(members, random_for(0, 0, "mass"))
+        inside = (points.min(axis=0) > 0) & (points.sum(axis=0) < 1)
+        return replace(
+            free, shares=groups.shares * np.bincount(members) / (np.bincount(members, inside) + 0.5)
+        )
+
+    def log_density_of_weights(self, weights: Array) -> Array:
+        """Relative to the uniform density."""
+        weights = np.maximum(weights, 1e-30)
+        then = weights if self.stretch is None else weights / self.stretch[:, None].astype(weights.dtype)
+        then = then / then.sum(axis=0)
+        logs = np.log(then)
+        if self.skewed:
+            own = self._free.log_density(logs[:-1] - logs[-1])
+        else:
+            own = self._free.log_density(then[:-1]) + logs.sum(axis=0)
+        own = own - np.log(weights).sum(axis=0) - math.lgamma(len(weights))
+        return np.asarray(np.logaddexp(own + math.log1p(1e-12 - self.broad), math.log(self.broad + 1e-300)))
+
+    def draw_weights(self, tries: int, random: Random) -> Array | None:
+        """(criteria, at most `tries`); None if so much is cut away that few draws would be left."""
+        free = self._free
+        odds = np.append(free.shares * (1 - self.broad), self.broad)
+        if odds.sum() > 5:
+            return None
+        members = random.choice(len(odds), tries, p=odds / odds.sum())
+        broad = members == len(free.shares)
+        points = free.draw(np.where(broad, 0, members), random)
+        weights = np.vstack(
+            [np.exp(points.clip(-40, 40)), np.ones(tries)]
+            if self.skewed
+            else [points, 1 - points.sum(axis=0)]
+        )
+        weights *= 1 if self.stretch is None else self.stretch[:, None]
+        weights[:, broad] = random.standard_exponential((len(weights), np.count_nonzero(broad)))
+        weights = weights[:, weights.min(axis=0) > 0]
+        return np.asarray(weights / weights.sum(axis=0))

@@ -1,0 +1,171 @@
+"""The chain over a diagram's utilities: Gibbs sampling from the prior, checked against the answers."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+from scipy.special import expit, logit, ndtr, ndtri
+
+from weighup.beliefs.chain import LogDensity, accepted
+from weighup.beliefs.gaussians import Gaussians
+from weighup.beliefs.priors import Prior
+from weighup.decisions.diagrams.diagram import Diagram
+from weighup.numerics import Array, Random, random_for, resample
+
+FLAT_DEVIATION, UNIFORM_LOGIT = 10.0, 1.7  # of a plain and a skewed normal that are close to uniform
+WIDENING = 1.7
+BURN_IN_SWEEPS = 30
+POOL = 8192
+SWEEPS = 3
+EDGE = 1e-7
+
+
+def with_broad_group(prior: Prior) -> tuple[Gaussians, Array]:
+    """Also the number of each group's covariance."""
+    groups, count = prior.groups, len(prior.names)
+    if not prior.broad:
+        return groups, groups.covariance_of
+    mean, variances = np.full(count, 0.5), np.full(count, FLAT_DEVIATION**2)
+    if prior.skewed:
+        # Uniform would be absurd for a utility that everyone puts near 1, and would set the questions.
+        mean = groups.shares @ groups.means
+        within = groups.covariances.diagonal(axis1=1, axis2=2)[groups.covariance_of]
+        variances = np.maximum(
+            WIDENING**2 * (groups.shares @ (within + (groups.means - mean) ** 2)), UNIFORM_LOGIT**2
+        )
+    mixture = Gaussians(
+        np.append(groups.shares * (1 - prior.broad), prior.broad),
+        np.vstack([groups.means, mean]),
+        np.concatenate([groups.covariances, [np.diag(variances)]]),
+    )
+    return mixture, np.append(groups.covariance_of, len(groups.covariances))
+
+
+class UtilityChain:
+    """The state is the Gaussian's variables, and in a last row the person's group."""
+
+    def __init__(self, diagram: Diagram, prior: Prior, orderings: Array) -> None:
+        """`orderings` is (pairs, 2): a lower unknown and a higher one, with lower ones listed first."""
+        self._diagram, self._skewed, self._orderings = diagram, prior.skewed, orderings
+        self._mixture, self._covariance_of = with_broad_group(prior)
+        covariances = self._mixture.covariances
+        self._independent = np.count_nonzero(covariances) == covariances.shape[0] * covariances.shape[1]
+        self._precisions = np.linalg.inv(covariances)
+        self._low, self._width = diagram.ranges[0], diagram.ranges[1] - diagram.ranges[0]
+
+    def samples(self, state: Array) -> Array:
+        return self._utilities(state[:-1], slice(None))
+
+    def _utilities(self, variables: Array, rows: slice) -> Array:
+        unit = expit(variables) if self._skewed else variables
+        return np.asarray(self._low[rows, None] + self._width[rows, None] * unit, dtype=np.float32)
+
+    def _variables(self, utilities: Array, rows: slice) -> Array:
+        unit = (utilities - self._low[rows, None]) / self._width[rows, None]
+        return np.asarray(logit(unit.clip(EDGE, 1 - EDGE)) if self._skewed else unit.clip(0, 1))
+
+    def start(self, size: int, random: Random) -> Array:
+        if not len(self._orderings) and (self._skewed or self._independent):
+            return self._burnt_in(size, 0 if self._skewed else 1, random)
+        state = self._pool.take(np.sort(np.resize(random.permutation(POOL), size)), axis=1)
+        return state if size <= POOL else self._swept(state, [range(len(self._low))] * SWEEPS, None, random)
+
+    @cached_property
+    def _pool(self) -> Array:
+        """A burn-in takes a while, so every interview on this problem draws on the same one."""
+        return self._burnt_in(POOL, BURN_IN_SWEEPS, random_for(0, 0, "pool"))
+
+    def _burnt_in(self, size: int, sweeps: int, random: Random) -> Array:
+        groups = resample(self._mixture.shares, size, random)
+        state = np.empty((len(self._low) + 1, size), dtype=np.float32)
+        noise = random.standard_normal((len(self._low), size), dtype=np.float32)
+        state[:-1], state[-1] = self._mixture.means[groups].T, groups
+        for number, members in self._members(state):
+            factor = self._mixture.factors[number].astype(np.float32)
+            own = noise[:, members]
+            state[:-1, members] += factor.diagonal()[:, None] * own if self._independent else factor @ own
+        if not sweeps:
+            return state
+        utilities = self.samples(state).clip(*self._diagram.ranges[:, :, None])
+        for _ in range(len(self._low) if len(self._orderings) else 0):
+            if (utilities[self._orderings[:, 0]] <= utilities[self._orderings[:, 1]]).all():
+                break
+            for pair in self._orderings:
+                utilities[pair] = np.sort(utilities[pair], axis=0)
+        state[:-1] = self._variables(utilities, slice(None))
+        return self._swept(state, [range(len(self._low))] * sweeps, None, random)
+
+    def move(self, state: Array, log_likelihood: LogDensity, rows: Array, random: Random) -> Array:
+        asked = self._diagram.unknowns_in(rows).tolist()
+        others = sorted(set(range(len(self._low))) - set(asked))
+        state = state.take(np.argsort(state[-1], kind="stable"), axis=1)
+        for _ in range(1 if self._independent else 2):
+            state = self._swept(state, [asked] * (SWEEPS if self._independent else 2), log_likelihood, random)
+            state = self._swept(state, [others], None, random)
+        return state
+
+    def _members(self, state: Array) -> list[tuple[int, slice]]:
+        """Samples are kept sorted by group, so each covariance's are side by side."""
+        edges = np.searchsorted(
+            self._covariance_of[state[-1].astype(int)], np.arange(len(self._precisions) + 1)
+        )
+        return [(number, slice(*edges[number : number + 2])) for number in range(len(self._precisions))]
+
+    def _swept(
+        self, state: Array, sweeps: Iterable[Iterable[int]], log_likelihood: LogDensity | None, random: Random
+    ) -> Array:
+        size, members, groups = state.shape[1], self._members(state), state[-1].astype(int)
+        utilities = self.samples(state)
+        height = log_likelihood(utilities) if log_likelihood else None
+        mean, deviation = np.empty((2, size))
+        for unknown in (unknown for sweep in sweeps for unknown in sweep):
+            for number, own in members:
+                precision = self._precisions[number, unknown]
+                pulls = -precision / precision[unknown]
+                pulls[unknown] = 0
+                mean[own] = (self._mixture.means[:, unknown] - self._mixture.means @ pulls)[groups[own]]
+                mean[own] += 0 if self._independent else pulls.astype(np.float32) @ state[:-1, own]
+                deviation[own] = precision[unknown] ** -0.5
+            limits = self._limits(unknown, utilities)
+            now = (state[unknown] - mean) / deviation
+            bounds = None if limits is None else (limits - mean) / deviation
+            proposal = mean + deviation * _standard_step(now, bounds, log_likelihood is not None, random)
+            proposal = proposal if limits is None else proposal.clip(*limits)
+            row, before = slice(unknown, unknown + 1), utilities[unknown].copy()
+            utilities[row] = self._utilities(proposal[None], row)
+            if log_likelihood and height is not None:
+                new_height = log_likelihood(utilities)
+                taken = accepted(new_height - height, random)
+                proposal, height = (
+                    np.where(taken, proposal, state[unknown]),
+                    np.where(taken, new_height, height),
+                )
+                utilities[unknown] = np.where(taken, utilities[unknown], before)
+            state[unknown] = proposal
+        return state
+
+    def _limits(self, unknown: int, utilities: Array) -> Array | None:
+        """(2, samples or 1): what the variable may be, given the others."""
+        lower, higher = self._orderings.T
+        below, above = lower[higher == unknown], higher[lower == unknown]
+        if not len(below) + len(above):
+            return None if self._skewed else np.array([[0.0], [1.0]])
+        ends = [utilities[below].max(axis=0, initial=-np.inf), utilities[above].min(axis=0, initial=np.inf)]
+        return self._variables(np.array(ends), slice(unknown, unknown + 1))
+
+
+def _standard_step(now: Array, bounds: Array | None, cautious: bool, random: Random) -> Array:
+    """A step that keeps a standard normal within bounds. Cautious steps come in all sizes; others redraw."""
+    size = len(now)
+    step = random.random(size, dtype=np.float32) ** 1.5 if cautious else np.float32(1)
+    if bounds is None:
+        return np.asarray(np.sqrt(1 - step**2) * now + step * random.standard_normal(size, dtype=np.float32))
+    # The distribution function keeps its precision only in the lower tail, so mirror the upper.
+    sign = np.where(bounds.sum(axis=0) > 0, -1.0, 1.0)
+    first, last = ndtr(sign * bounds)
+    along = random.random(size)
+    if cautious:
+        along = (
+            (ndtr(sign * now) - first) / np.where(last == first, 1, last - first) + step * (along - 0.5)
+        ) % 1
+    return np.asarray(sign * ndtri((first + along * (last - first)).clip(1e-300, 1 - 1e-16)))

@@ -1,0 +1,59 @@
+"""`weighup learn`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from weighup.cli.options import (
+    check_output,
+    choice,
+    column_option,
+    json_option,
+    load_problem,
+    problem_options,
+)
+from weighup.cli.output import show, working
+
+
+@click.command()
+@problem_options
+@click.argument("people", nargs=-1, required=True)
+@click.option("-o", "--output", type=Path, required=True, help="Where to save the prior.")
+@click.option(
+    "--family",
+    type=choice("auto", "independent", "gaussian", "mixture", "skewed", "people"),
+    default="auto",
+    show_default=True,
+    help="The kind of prior.",
+)
+@click.option("--by", metavar="COLUMN", help="A covariate, such as an age band, that the prior depends on.")
+@column_option
+@click.option("--people-sheet", metavar="NAME", help="The sheet that holds the people.")
+@click.option("--seed", type=click.IntRange(0), default=0, help="Seeds the cross-validation.")
+@json_option
+def learn(
+    source: str,
+    people: tuple[str, ...],
+    output: Path,
+    as_json: bool,
+    people_sheet: str | None,
+    **options: Any,
+) -> None:
+    """Fit a prior to earlier people.
+
+    PEOPLE is a table with a row for each person, or saved interviews, or a folder of them.
+    """
+    from weighup import api
+
+    check_output(output, source, *people)
+    sheet: dict[str, Any] = {
+        "sheet": people_sheet,
+        "encoding": options.get("encoding"),
+        "decimal": options.get("decimal"),
+    }
+    problem = load_problem(source, options)
+    with working("Learning") as report:
+        prior = api.learn(problem, people, progress=lambda step: report(step), **sheet, **options)
+    prior.save(output)
+    show(prior, as_json)

@@ -1,0 +1,46 @@
+"""`weighup simulate`."""
+
+from typing import Any
+
+import click
+
+from weighup.cli.options import (
+    column_option,
+    json_option,
+    load_problem,
+    problem_options,
+    setting_options,
+    stated,
+)
+from weighup.cli.output import show, working
+
+
+@click.command()
+@problem_options
+@setting_options
+@click.option("--people", type=int, help="How many to interview.  [default: 200, or the whole table]")
+@click.option(
+    "--answers",
+    metavar="STYLE",
+    default="erring",
+    show_default=True,
+    help="How they answer, such as careful.",
+)
+@click.option("--from", "table", metavar="TABLE", help="Take the people from this table, not from the prior.")
+@column_option
+@click.option(
+    "--folds", type=int, default=5, show_default=True, help="Each fold meets a prior learned from the others."
+)
+@click.option("--workers", type=int, help="Processes to use.  [default: one for each core]")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@json_option
+def simulate(source: str, as_json: bool, **options: Any) -> None:
+    """Interview simulated people, to see how many questions it takes and how good the result is."""
+    from weighup import api
+
+    problem = load_problem(source, options)
+    with working("Simulating") as report:
+        simulation = api.simulate(
+            problem, progress=lambda done, total: report("", done, total), **stated(options)
+        )
+    show(simulation, as_json)

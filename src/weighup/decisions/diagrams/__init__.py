@@ -1,0 +1,1 @@
+"""Influence diagrams, and their exact solver."""

@@ -1,0 +1,1 @@
+"""A problem file that holds an influence diagram."""

@@ -1,0 +1,216 @@
+"""The `nodes` section: chance, deterministic and decision nodes."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from weighup.decisions.criteria import Criterion
+from weighup.decisions.diagrams.factors import Factor, product
+from weighup.decisions.diagrams.network import Network, Node
+from weighup.errors import InputError, unknown
+from weighup.files.diagram_file.rows import MISSING, read_rows, row_name
+from weighup.files.faults import Faults, Section
+from weighup.files.formulas import Formulas
+from weighup.files.limits import MOST_STATES
+from weighup.files.statements import read_condition, read_label
+from weighup.numerics import Array
+
+ROUNDING = 0.0101  # three thirds written as 33%
+
+
+class NodeSection(Section):
+    states: Any = None
+    given: Any = []
+    chance: Any = None
+    equals: Any = Field(None, alias="is")
+    decision: Any = None
+    observes: Any = []
+    forbidden: dict[str, Any] = {}
+    says: str = ""
+
+
+def names_in(value: Any) -> list[str]:
+    """A list of names, or one name alone."""
+    names = [str(name) for name in value] if isinstance(value, list) else [str(value)]
+    if len(set(names)) < len(names):
+        raise InputError(f"a name is repeated in {', '.join(names):.200}")
+    return names
+
+
+def parents_first(parents: Mapping[str, Iterable[str]]) -> list[str]:
+    """As near to the author's order as that allows."""
+    sorter, places = TopologicalSorter(parents), {name: place for place, name in enumerate(parents)}
+    try:
+        sorter.prepare()
+    except CycleError as error:
+        raise InputError(f"these form a cycle: {' -> '.join(error.args[1])}") from None
+    order: list[str] = []
+    ready: list[str] = []
+    while sorter.is_active():
+        ready = sorted([*ready, *sorter.get_ready()], key=lambda name: -places.get(name, -1))
+        order.append(ready.pop())
+        sorter.done(order[-1])
+    return order
+
+
+def read_nodes(data: Mapping[str, Any], formulas: Formulas, faults: Faults) -> Network:
+    sections, parents, states = {}, {}, {}
+    for name, content in data.items():
+        with faults.at("nodes", name):
+            if section := faults.section(NodeSection, content, "nodes", name):
+                sections[name], parents[name] = section, names_in(section.given) + names_in(section.observes)
+                states[name] = _states(section)
+                for parent in parents[name]:
+                    if parent not in data:
+                        raise InputError(unknown("node", parent, data))
+    faults.raise_any()
+    with faults.at("nodes"):
+        order = parents_first(parents)
+        _check_order([name for name in order if sections[name].decision is not None], order, parents)
+    faults.raise_any()
+    nodes: dict[str, Node] = {}
+    known: dict[str, Node] = {}  # to the decision maker, so far
+    suspects = []
+    for name in order:
+        section, own = sections[name], states[name]
+        phrases = tuple(phrase or "" for phrase in own.values()) if any(own.values()) else ()
+        even = Factor((name,), np.full(len(own), 1 / len(own)))
+        node = Node(
+            name, tuple(own), tuple(parents[name]), even, section.decision is not None, phrases, section.says
+        )
+        with faults.at("nodes", name):
+            if node.is_decision:
+                known |= {parent: nodes[parent] for parent in node.parents}
+                chances, causes = _allowed(node, section, known)
+                known[name] = node
+            else:
+                chances, causes = _chances(node, section, nodes, formulas, faults)
+            node = replace(node, chances=chances)
+            suspects.append((node, causes))
+        nodes[name] = node
+    faults.raise_any()
+    network = Network(nodes)
+    for node, causes in suspects:
+        with faults.at("nodes", node.name):
+            _refuse_reachable(network, node, causes)
+    faults.raise_any()
+    return network
+
+
+def _states(section: NodeSection) -> dict[str, str | None]:
+    """Each with its phrase."""
+    given = section.model_fields_set
+    if len(given & {"chance", "equals", "decision"}) != 1:
+        raise InputError("expected exactly one of 'chance', 'is' and 'decision'")
+    if given & ({"given", "states"} if "decision" in given else {"observes", "forbidden"}):
+        raise InputError("a decision has 'observes' and 'forbidden'; other nodes have 'given' and 'states'")
+    listed = section.decision if "decision" in given else section.states
+    if listed is None:
+        table = section.equals if section.chance is None else section.chance
+        rows = table.values() if section.given and isinstance(table, dict) else [table]
+        if any(isinstance(row, list) for row in rows):
+            raise InputError("rows that are lists of chances need 'states'")
+        listed = list(
+            dict.fromkeys(str(state) for row in rows for state in (row if isinstance(row, dict) else [row]))
+        )
+    if not isinstance(listed, list | dict) or not 0 < len(listed) <= MOST_STATES or None in listed:
+        raise InputError(f"expected a list of 1 to {MOST_STATES:,} named states")
+    if isinstance(listed, dict):
+        return {state: None if phrase is None else str(phrase) for state, phrase in listed.items()}
+    return dict.fromkeys(names_in(listed))
+
+
+def _check_order(decisions: list[str], order: list[str], parents: Mapping[str, list[str]]) -> None:
+    latest: dict[str, int] = {}  # the last decision that each node follows from
+    numbers = {name: number for number, name in enumerate(decisions)}
+    before = {}
+    for name in order:
+        before[name] = max((latest[parent] for parent in parents[name]), default=-1)
+        latest[name] = numbers.get(name, before[name])
+    for first, second in pairwise(decisions):
+        if before[second] != numbers[first]:
+            raise InputError(
+                f"the decisions {first!r} and {second!r} have no order; let the later one observe the earlier"
+            )
+
+
+def _allowed(node: Node, section: NodeSection, known: Mapping[str, Node]) -> tuple[Factor, Array]:
+    criteria = [Criterion(name, (0.0, 1.0), labels=other.states) for name, other in known.items()]
+    allowed = node.chances
+    for option, texts in section.forbidden.items():
+        others = np.arange(len(node.states)) != read_label(option, node.states)
+        for text in names_in(texts):
+            condition = read_condition(text, criteria, "node among those known by then:")
+            scope = tuple(sorted(condition.criteria))
+            shape = product([Factor((name,), np.ones(len(known[name].states))) for name in scope]).table.shape
+            holds = condition.holds(dict(zip(scope, np.indices(shape), strict=True)))
+            allowed = product([Factor((*scope, node.name), ~holds[..., None] | others), allowed])
+    scope = (*(name for name in allowed.scope if name != node.name), node.name)
+    table = allowed.over(scope)
+    return _normalised(scope, table), np.where(table.any(axis=-1), "", "every option is forbidden")
+
+
+def _chances(
+    node: Node, section: NodeSection, nodes: Mapping[str, Node], formulas: Formulas, faults: Faults
+) -> tuple[Factor, Array]:
+    """Also what is wrong with each row, which matters only if the row can be reached."""
+    key, table = ("is", section.equals) if section.chance is None else ("chance", section.chance)
+    parents = {parent: nodes[parent].states for parent in node.parents}
+    covering, rows = read_rows(table, parents, faults, ("nodes", node.name, key))
+    chances = np.zeros((len(rows) + 1, len(node.states)))
+    for row, (place, content) in zip(chances, rows, strict=False):
+        try:
+            _fill(row, content, node.states, formulas)
+        except InputError as error:
+            faults.add(place, str(error))
+    causes = np.array(
+        [
+            "a chance is below 0"
+            if least < -1e-12
+            else ""
+            if abs(total - 1) <= ROUNDING
+            else f"the chances sum to {total:.6g}, not 1"
+            for least, total in zip(chances.min(axis=1).tolist(), chances.sum(axis=1).tolist(), strict=True)
+        ],
+        dtype=object,
+    )
+    causes[MISSING] = "there is no row"
+    return _normalised((*node.parents, node.name), chances.clip(0)[covering]), np.asarray(
+        causes[covering], dtype=object
+    )
+
+
+def _fill(row: Array, content: Any, states: tuple[str, ...], formulas: Formulas) -> None:
+    if isinstance(content, list):
+        if len(content) != len(states):
+            raise InputError(f"has {len(content)} chances for {len(states)} states")
+        entries = dict(enumerate(content))
+    else:
+        named = content if isinstance(content, dict) else {content: 1}
+        entries = {int(read_label(state, states, "state")): chance for state, chance in named.items()}
+    rest = [state for state, chance in entries.items() if chance == "rest"]
+    if len(rest) > 1:
+        raise InputError("only one state can take the rest")
+    for state, chance in entries.items():
+        row[state] = 0 if chance == "rest" else formulas.read(chance).get((), 0.0)
+    row[rest] = 1 - row.sum()
+
+
+def _normalised(scope: tuple[str, ...], table: Array) -> Factor:
+    table = np.where(table.any(axis=-1, keepdims=True), table, 1.0)
+    return Factor(scope, table / table.sum(axis=-1, keepdims=True))
+
+
+def _refuse_reachable(network: Network, node: Node, causes: Array) -> None:
+    scope, wrong = node.chances.scope[:-1], causes != ""
+    if wrong.any() and len(cells := np.argwhere(wrong & (network.chances(scope) > 0))):
+        parents = {name: network.nodes[name].states for name in scope}
+        found = [
+            f"for {row_name(cell, parents)!r}, " * bool(scope) + causes[tuple(cell)] for cell in cells[:5]
+        ]
+        raise InputError("; ".join(found) + (f"; and {len(cells) - 5} more" if len(cells) > 5 else ""))

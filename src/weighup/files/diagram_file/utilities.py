@@ -1,0 +1,247 @@
+"""The `utilities`, `elicit` and `outcomes` sections."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from weighup.decisions.diagrams.factors import Factor
+from weighup.decisions.diagrams.network import Network
+from weighup.decisions.diagrams.outcomes import Outcome, possible_outcomes
+from weighup.decisions.diagrams.utilities import Unknown, Utility
+from weighup.decisions.polynomials import Polynomial, add, constant, is_constant, multiply
+from weighup.errors import InputError, unknown
+from weighup.files.cells import read_number
+from weighup.files.diagram_file.nodes import names_in, parents_first
+from weighup.files.diagram_file.rows import MISSING, read_rows, row_name
+from weighup.files.faults import Faults, Section
+from weighup.files.formulas import Formulas
+from weighup.files.limits import MOST_OUTCOME_CELLS, MOST_UNKNOWNS
+
+ASK = "ask"
+
+
+class UtilitySection(Section):
+    given: Any = []
+    values: Any = None
+    equals: str | None = Field(None, alias="is")
+
+
+class UnknownSection(Section):
+    description: str = ""
+    low: Any = 0
+    high: Any = 1
+    mean: Any = None
+    sd: Any = None
+
+
+class AnchorSection(Section):
+    description: str
+    utility: float
+
+
+class OutcomesSection(Section):
+    of: Any = None
+    best: Any = None
+    worst: Any = None
+
+
+@dataclass(frozen=True)
+class Utilities:
+    tables: Mapping[str, Utility]
+    formulas: Mapping[str, Polynomial]  # every utility node, over the tables
+    total: Polynomial
+    unknowns: Mapping[str, Unknown]
+
+    def terms(self, formula: Polynomial) -> list[Utility]:
+        return [
+            reduce(
+                lambda term, name: term.combined(self.tables[name], multiply),
+                monomial,
+                Utility.everywhere(constant(factor)),
+            )
+            for monomial, factor in formula.items()
+        ]
+
+
+def read_utilities(
+    data: Mapping[str, Any],
+    elicit: Mapping[str, Any],
+    numbers: Mapping[str, Polynomial],
+    network: Network,
+    faults: Faults,
+) -> Utilities:
+    """An unknown that `numbers` gives a value is known after all."""
+    unknowns = {}
+    for name, content in elicit.items():
+        with faults.at("elicit", name):
+            if section := faults.section(UnknownSection, content, "elicit", name):
+                unknowns[name] = Unknown(
+                    name, read_number(section.low), read_number(section.high), section.description
+                )
+                if unknowns[name].low >= unknowns[name].high:
+                    raise InputError("low must be below high")
+    cells, nodes = (
+        Formulas(elicit, "utility under 'elicit':", numbers),
+        Formulas(data, "utility node", numbers),
+    )
+    tables: dict[str, Utility] = {}
+    formulas: dict[str, Polynomial] = {}
+    for name, content in data.items():
+        with faults.at("utilities", name):
+            if node := faults.section(UtilitySection, content, "utilities", name):
+                if (node.values is None) == (node.equals is None) or (node.equals and node.given):
+                    raise InputError(
+                        "expected either 'values', with 'given' if it has parents, or a formula under 'is'"
+                    )
+                if node.equals:
+                    formulas[name] = nodes.read(node.equals)
+                else:
+                    prefix = f"{name}: " if len(data) > 1 else ""
+                    tables[name] = _table(name, prefix, node, cells, numbers, network, faults)
+    faults.raise_any()
+    used = {name: {part for monomial in formula for part in monomial} for name, formula in formulas.items()}
+    # A part counts once, inside the formula that names it, even if it is multiplied by 0 there.
+    parts = {name for text in (data[name] for name in formulas) for name in nodes.named(_formula(text))}
+    expanded: dict[str, Polynomial] = {name: {(name,): 1.0} for name in tables}
+    total: Polynomial = {}
+    with faults.at("utilities"):
+        for name in filter(formulas.__contains__, parents_first(used)):
+            products = (
+                reduce(multiply, map(expanded.__getitem__, m), constant(c)) for m, c in formulas[name].items()
+            )
+            expanded[name] = reduce(add, products, {})
+        total = reduce(add, (expanded[name] for name in data if name not in parts), {})
+    present = dict.fromkeys(
+        name for table in tables.values() for cell in table.contents for term in cell for name in term
+    )
+    for name in unknowns.keys() - present.keys() - numbers.keys():
+        faults.add(("elicit", name), "is not used by any utility")
+    unknowns = {name: unknowns.get(name, Unknown(name)) for name in (*unknowns, *present) if name in present}
+    if len(unknowns) > MOST_UNKNOWNS:
+        faults.add(("utilities",), f"more than the limit of {MOST_UNKNOWNS:,} utilities to elicit")
+    faults.raise_any()
+    return Utilities(tables, expanded, total, unknowns)
+
+
+def _formula(section: Mapping[str, Any]) -> str:
+    return str(next(value for key, value in section.items() if key.strip().lower() == "is"))
+
+
+def _table(
+    name: str,
+    prefix: str,
+    section: UtilitySection,
+    formulas: Formulas,
+    numbers: Mapping[str, Polynomial],
+    network: Network,
+    faults: Faults,
+) -> Utility:
+    scope = tuple(names_in(section.given))
+    for parent in set(scope) - network.nodes.keys():
+        raise InputError(unknown("node", parent, network.nodes))
+    parents = {parent: network.nodes[parent].states for parent in scope}
+    written = {"any": ASK} if section.values == ASK and scope else section.values
+    before = len(faults)
+    cells, rows = read_rows(written, parents, faults, ("utilities", name, "values"))
+    contents: list[Polynomial] = []
+    for place, content in rows:
+        try:
+            contents.append({} if content == ASK else formulas.read(content))
+        except InputError as error:
+            faults.add(place, str(error))
+    asked = np.isin(cells, [number for number, (_, content) in enumerate(rows) if content == ASK])
+    if len(faults) == before and (asked | (cells == MISSING)).any():
+        possible = network.chances(scope) > 0
+        for cell in np.argwhere(possible & (cells == MISSING))[:1]:
+            raise InputError(f"for {row_name(cell, parents)!r}, there is no row")
+        for cell in np.argwhere(possible & asked)[: MOST_UNKNOWNS + 1]:
+            own = prefix + row_name(cell, parents) if scope else name
+            cells[tuple(cell)] = len(contents)
+            contents.append(numbers.get(own, {(own,): 1.0}))
+    return Utility(Factor(scope, np.where(cells == MISSING, len(contents), cells)), [*contents, {}])
+
+
+def read_outcomes(
+    section: OutcomesSection, utilities: Utilities, network: Network, faults: Faults
+) -> list[Outcome]:
+    """The best and the worst, then the problem's own."""
+    if not utilities.unknowns:
+        return []
+    groups = _asked_about(section, utilities, network)
+    own = [
+        _described(outcome, utilities.unknowns)
+        for name, utility in groups.items()
+        for outcome in possible_outcomes(network, utility, f"{name}: " if len(groups) > 1 else "")
+    ]
+    if all(is_constant(outcome.utility) for outcome in own):
+        raise InputError("none of these outcomes depends on a utility under 'elicit'")
+    known = sorted(
+        (outcome for outcome in own if is_constant(outcome.utility)), key=lambda o: o.utility.get((), 0.0)
+    )
+    ends = np.array([_bounds(outcome.utility, utilities.unknowns) for outcome in own])
+    anchors = []
+    for key, given, usual, candidates, limit in (
+        ("best", section.best, 1, known[-1:], ends[:, 1].max()),
+        ("worst", section.worst, 0, known[:1], ends[:, 0].min()),
+    ):
+        if given is None:
+            anchors += (
+                candidates if candidates and abs(candidates[0].utility.get((), 0.0) - limit) < 1e-9 else []
+            )
+        else:
+            given = given if isinstance(given, dict) else {"description": given, "utility": usual}
+            if anchor := faults.section(AnchorSection, given, "outcomes", key):
+                anchors.append(Outcome(f"the {key} outcome", (anchor.description,), constant(anchor.utility)))
+        if len(anchors) < 1 + (key == "worst"):
+            raise InputError(
+                f"gambles need a {key} outcome with a known utility, and utilities here reach {limit:g}; "
+                f"add '{key}: {{description: ..., utility: {limit:g}}}' under 'outcomes'"
+            )
+    if anchors[0].utility.get((), 0.0) <= anchors[1].utility.get((), 0.0):
+        raise InputError("the best outcome's utility must be above the worst's")
+    return [*anchors, *(outcome for outcome in own if outcome not in anchors)]
+
+
+def _asked_about(section: OutcomesSection, utilities: Utilities, network: Network) -> dict[str, Utility]:
+    formulas = {"": utilities.total}
+    if section.of is not None:
+        for name in set(names_in(section.of)) - utilities.formulas.keys():
+            raise InputError(unknown("utility node", name, utilities.formulas))
+        formulas = {name: utilities.formulas[name] for name in names_in(section.of)}
+    groups = {}
+    for name, formula in formulas.items():
+        scope = {
+            node for monomial in formula for table in monomial for node in utilities.tables[table].cells.scope
+        }
+        if np.prod(network.shape(scope), dtype=float) > MOST_OUTCOME_CELLS:
+            raise InputError(
+                f"there are over {MOST_OUTCOME_CELLS:,} combinations of attributes; "
+                "list under 'of' the utility nodes whose outcomes a person should weigh"
+            )
+        groups[name] = reduce(
+            lambda total, term: total.combined(term, add), utilities.terms(formula), Utility.everywhere({})
+        )
+    return groups
+
+
+def _described(outcome: Outcome, unknowns: Mapping[str, Unknown]) -> Outcome:
+    """An outcome whose utility is just one unknown takes that unknown's description."""
+    match list(outcome.utility.items()):
+        case [((name,), 1.0)] if unknowns[name].description:
+            return replace(outcome, phrases=(unknowns[name].description,))
+    return outcome
+
+
+def _bounds(utility: Polynomial, unknowns: Mapping[str, Unknown]) -> Sequence[float]:
+    total = np.zeros(2)
+    for monomial, coefficient in utility.items():
+        ends = np.array([coefficient])
+        for name in monomial:
+            corners = np.outer(ends, [unknowns[name].low, unknowns[name].high])
+            ends = np.array([corners.min(), corners.max()])
+        total += ends[[0, -1]]
+    return list(total)

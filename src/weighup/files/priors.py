@@ -1,0 +1,163 @@
+"""Priors: as an author states them in a problem file, and as `learn` saves them."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from weighup.beliefs.gaussians import Gaussians
+from weighup.beliefs.priors import Prior
+from weighup.errors import InputError, unknown
+from weighup.files.cells import NUMBER, PLAIN, read_number
+from weighup.files.criterion_section import read_covariance
+from weighup.files.faults import Faults, Place, Section
+from weighup.files.stated_priors import read_stated
+from weighup.files.storage import check_version, read_json, write_atomically
+from weighup.problem import Problem
+
+FORMAT, VERSION = "weighup prior", 1
+
+
+class GaussiansSection(Section):
+    shares: list[float] = Field(min_length=1)
+    means: list[list[float]]
+    covariances: list[list[list[float]]]
+
+
+class SavedPrior(Section):
+    format: Literal["weighup prior"]
+    version: int
+    over: Literal["weights", "utilities"]
+    names: list[str] = Field(min_length=1)
+    ranges: list[tuple[float, float]]
+    skewed: bool
+    broad: float = Field(ge=0, lt=1)
+    groups: Any
+    covariate: str | None = None
+    bands: dict[str, Any] = {}
+
+
+def prior_as_dict(prior: Prior) -> dict[str, Any]:
+    def plain(groups: Gaussians) -> dict[str, Any]:
+        return {name: getattr(groups, name).tolist() for name in ("shares", "means", "covariances")}
+
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "over": prior.over,
+        "names": list(prior.names),
+        "ranges": prior.ranges.T.tolist(),
+        "skewed": prior.skewed,
+        "broad": prior.broad,
+        "groups": plain(prior.groups),
+        "covariate": prior.covariate,
+        "bands": {level: plain(groups) for level, groups in prior.bands.items()},
+    }
+
+
+def save_prior(prior: Prior, path: Path) -> None:
+    write_atomically(path, json.dumps(prior_as_dict(prior), ensure_ascii=False) + "\n")
+
+
+def open_prior(path: Path) -> Prior:
+    return read_saved_prior(read_json(path, FORMAT, VERSION), Faults(str(path)), ())
+
+
+def read_saved_prior(data: Any, faults: Faults, place: Place) -> Prior:
+    file = faults.section(SavedPrior, data, *place)
+    faults.raise_any()
+    assert file
+    count, found = len(file.names), {}
+    if (
+        len(file.ranges) != count
+        or len(set(file.names)) != count
+        or any(low == high for low, high in file.ranges)
+    ):
+        faults.add((*place, "ranges"), "expected two different ends for each name")
+    parts: list[tuple[Place, Any]] = [(("bands", level), groups) for level, groups in file.bands.items()]
+    for key, content in [(("groups",), file.groups), *parts]:
+        with faults.at(*place, *key):
+            if section := faults.section(GaussiansSection, content, *place, *key):
+                shares = np.array(section.shares)
+                if [len(row) for row in section.means] != [count] * len(shares) or len(
+                    section.covariances
+                ) not in (1, len(shares)):
+                    raise InputError(
+                        f"expected {count} means and a covariance for each of {len(shares)} groups"
+                    )
+                if shares.min() < 0 or abs(shares.sum() - 1) > 1e-6:
+                    raise InputError("the shares must be at least 0 and sum to 1")
+                covariances = np.array([read_covariance(rows, count) for rows in section.covariances])
+                if np.linalg.eigvalsh(covariances).min() <= 0:
+                    raise InputError("a covariance is not positive definite")
+                found[key] = Gaussians(shares, np.array(section.means), covariances)
+    faults.raise_any()
+    bands = {level: found["bands", level] for level in file.bands}
+    ranges = np.array(file.ranges).T
+    return Prior(
+        file.over, tuple(file.names), ranges, file.skewed, found["groups",], file.broad, file.covariate, bands
+    )
+
+
+def with_own_prior(problem: Problem, faults: Faults) -> Problem:
+    """Reads the prior in the problem's document, and checks that all that is `set` means something."""
+    document = {key.lower(): value for key, value in problem.document.items()}
+    data, prior = document.get("prior"), None
+    with faults.at("prior"):
+        if isinstance(data, dict) and "format" in data:
+            check_version(data, FORMAT, VERSION)
+            prior = read_saved_prior(data, faults, ("prior",))
+        else:
+            prior = read_stated(problem, data, document.get("elicit") or {}, faults)
+    faults.raise_any()
+    settable = [
+        *(document.get("parameters") or {}),
+        *([prior.covariate] if prior and prior.covariate else []),
+    ]
+    for name in problem.parameters.keys() - set(settable):
+        faults.add(("set", name), unknown("parameter", name, [*settable, *(document.get("elicit") or {})]))
+    with faults.at("prior"):
+        problem = replace(problem, prior=prior and _fitted(prior, problem))
+    faults.raise_any()
+    return problem
+
+
+def with_prior(problem: Problem, prior: Prior) -> Problem:
+    document = {key: value for key, value in problem.document.items() if key.lower() != "prior"}
+    return replace(
+        problem, prior=_fitted(prior, problem), document=document | {"prior": prior_as_dict(prior)}
+    )
+
+
+def _fitted(prior: Prior, problem: Problem) -> Prior:
+    if prior.covariate and prior.covariate in problem.parameters:
+        prior = prior.given(band_of(problem.parameters[prior.covariate].value, prior.bands))
+    return prior.fitted_to(problem.UNKNOWNS, problem.decision.unknowns, problem.decision.ranges)
+
+
+def band_of(value: float | str, bands: Mapping[str, object]) -> str:
+    """The band of that name, or the one that holds that number, such as `35 to 39` or `60 or younger`."""
+    text = value if isinstance(value, str) else f"{value:g}"
+    found = [band for band in bands if band.casefold() == text.strip().casefold()]
+    if not found and PLAIN.fullmatch(text):
+        found = [band for band in bands if _holds(band.lower(), read_number(text))]
+    if len(found) != 1:
+        raise InputError(unknown("band", text, bands))
+    return found[0]
+
+
+def _holds(band: str, number: float) -> bool:
+    ends = [float(end) for end in re.findall(NUMBER.removeprefix("[-+]?"), band)]
+    if len(ends) != 1:
+        return len(ends) == 2 and ends[0] <= number <= ends[1]
+    inclusive = bool(re.search(r"\b(or|and|up to)\b|[+=≤≥]", band))
+    if re.search("young|under|less|below|up to|[<≤]", band):
+        return number < ends[0] or (inclusive and number == ends[0])
+    if re.search("old|over|more|above|[+>≥]", band):
+        return number > ends[0] or (inclusive and number == ends[0])
+    return number == ends[0]

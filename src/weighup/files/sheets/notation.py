@@ -1,0 +1,88 @@
+"""Rewrites a spreadsheet's numbers as a problem file writes them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from weighup.errors import InputError
+from weighup.files.sheets.grids import Cell
+
+CURRENCY = re.compile(
+    r"(?:US|[ACR])?\$|[€£¥₹₩₽₺]|\b(?:EUR|USD|GBP|CHF|JPY|SEK|NOK|DKK|PLN|CAD|AUD|kr|zł)\b\.?"
+)
+SPACED_THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}(?:[ '’]\d{3})+(?!\d)")
+DIGITS = re.compile(r"\d+(?:[.,]\d+)+")
+EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # a decimal, or thousands
+GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:\{mark}\d{{2,3}})*\{mark}\d{{3}}") for mark in ".,"}
+SIMPLE = re.compile(r"-?\d+(?:\.\d+)?")
+OTHER = {".": ",", ",": "."}
+MISSING = {"", "na", "n/a", "nan", "null", "none", "-", "–", "—", "?", ".", "#n/a", "n.a."}
+
+
+def is_blank(cell: Cell) -> bool:
+    return isinstance(cell, str) and cell.lower() in MISSING
+
+
+def decimal_marks(cells: Iterable[Cell]) -> set[str]:
+    """The marks that some cell shows to be the decimal one."""
+    marks = set()
+    for cell in cells:
+        if isinstance(cell, str) and not re.search(
+            r"[^\W\d_]{4}|[(\[]", cell
+        ):  # prose and brackets prove nothing
+            for digits in DIGITS.findall(cell):
+                last = re.findall("[.,]", digits)[-1]
+                if digits.count(last) > 1:
+                    marks |= {OTHER[last]} if GROUPED[last].fullmatch(digits) else set()
+                elif not EITHER.fullmatch(digits):
+                    marks.add(last)
+    return marks
+
+
+@dataclass(frozen=True)
+class Notation:
+    decimal: str | None  # None if the file does not show
+
+    @classmethod
+    def of_columns(
+        cls, columns: Sequence[Sequence[Cell]], separator: str, stated: str | None
+    ) -> list["Notation"]:
+        """A column's own cells decide, then the other columns', and then the file's separator."""
+        own = [decimal_marks(dict.fromkeys(column[:5000])) for column in columns]
+        # Where the decimal mark is a comma, spreadsheets do not separate with commas.
+        shared = set().union(*own) or ({"."} if separator in (",", "") else set())
+        return [cls(stated or (next(iter(m)) if len(m := marks or shared) == 1 else None)) for marks in own]
+
+    def plain(self, cell: Cell) -> tuple[str, str]:
+        """The cell, and its currency if it has one."""
+        if isinstance(cell, float):
+            return f"{cell:.15g}", ""
+        if self.decimal == "." and SIMPLE.fullmatch(cell):
+            return cell, ""
+        text = " ".join(cell.replace("−", "-").removeprefix("'").split())
+        currency = found[0] if (found := CURRENCY.search(text)) else ""
+        text = re.sub(r"^([-+]) +", r"\1", CURRENCY.sub("", text).strip())
+        text = SPACED_THOUSANDS.sub(
+            lambda match: re.sub(r"\D", "", match[0]), re.sub(r"(?<=\d)[.,][-–]$", "", text)
+        )
+        if accounting := re.fullmatch(r"\(([\d.,]+%?)\)|([\d.,]+)-", text):
+            text = f"-{accounting[1] or accounting[2]}"
+        if "(" in text and self.decimal != ",":
+            return text, currency  # its commas separate arguments
+        text = re.sub(r"^(-?),(?=\d+$)", r"\g<1>0,", text)
+        return DIGITS.sub(lambda match: self._digits(match[0]), text), currency
+
+    def _digits(self, digits: str) -> str:
+        decimal = self.decimal or next(iter(decimal_marks([digits])), None)
+        if decimal is None and EITHER.fullmatch(digits):
+            raise InputError(
+                f"{digits!r} could be a decimal or thousands; give the decimal mark with --decimal"
+            )
+        whole, *fraction = digits.split(decimal or ".")
+        if (
+            len(fraction) > 1
+            or not all(map(str.isdigit, fraction))
+            or not (whole.isdigit() or GROUPED[OTHER[decimal or "."]].fullmatch(whole))
+        ):
+            raise InputError(f"{digits!r} is not a number with {decimal or '.'!r} as its decimal mark")
+        return ".".join([re.sub("[.,]", "", whole), *fraction])

@@ -1,0 +1,145 @@
+"""A prior as its author writes it: means, deviations and correlations in the utilities' own units."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from weighup.beliefs.gaussians import Gaussians
+from weighup.beliefs.priors import Prior
+from weighup.errors import InputError, unknown
+from weighup.files.cells import read_number
+from weighup.files.criterion_section import read_covariance
+from weighup.files.faults import Faults, Place, Section
+from weighup.numerics import Array
+from weighup.problem import Problem
+
+FLAT = (0.5, 10.0)  # the mean and deviation of a plain normal that is nearly uniform on [0, 1]
+UNIFORM = (0.5, 12**-0.5)
+
+
+class GroupSection(Section):
+    share: Any = 1
+    mean: dict[str, Any] = {}
+    sd: dict[str, Any] = {}
+    correlations: list[list[Any]] = []
+    covariance: list[list[float]] | None = None
+
+
+class PriorSection(GroupSection):
+    skewed: bool = False
+    broad: Any = 0
+    groups: dict[str, Any] = Field({}, max_length=50)
+
+
+def read_stated(problem: Problem, data: Any, elicit: Mapping[str, Any], faults: Faults) -> Prior | None:
+    """A group inherits what it does not state from the prior's top level, and that from `elicit`."""
+    names, ranges = problem.decision.unknowns, problem.decision.ranges
+    usual = {
+        key: {
+            name: value
+            for name, entry in elicit.items()
+            for k, value in (entry or {}).items()
+            if k.lower() == key
+        }
+        for key in ("mean", "sd")
+    }
+    if not names or (data is None and not usual["mean"] and not usual["sd"]):
+        return None
+    if not (top := faults.section(PriorSection, data, "prior")):
+        return None
+    groups: dict[Place, GroupSection | None] = {
+        ("prior", "groups", name): faults.section(GroupSection, content, "prior", "groups", name)
+        for name, content in top.groups.items()
+    }
+    shares, means, covariances = [], [], []
+    for place, group in (groups or {("prior",): top}).items():
+        with faults.at(*place):
+            if group:
+                stated = {key: usual[key] | getattr(top, key) | getattr(group, key) for key in usual}
+                mean, covariance = _gaussian(problem, top, group, stated, [*names, *elicit])
+                shares.append(read_number(group.share))
+                means.append(mean)
+                covariances.append(covariance)
+    faults.raise_any()
+    broad = read_number(top.broad)
+    if (
+        min(shares) <= 0
+        or not 0 <= broad < 1
+        or (len(shares) > 1 and min(abs(sum(shares) - t) for t in (1, 1 - broad)) > 0.011)
+    ):
+        raise InputError(
+            "the groups' shares must be above 0 and sum to 1, and broad must be from 0 to below 1"
+        )
+    mixture = Gaussians(np.array(shares) / sum(shares), np.array(means), np.array(covariances))
+    return Prior(problem.UNKNOWNS, names, ranges, top.skewed, mixture, broad)
+
+
+def _gaussian(
+    problem: Problem,
+    top: PriorSection,
+    group: GroupSection,
+    stated: Mapping[str, Mapping[str, Any]],
+    known: list[str],
+) -> tuple[Array, Array]:
+    names, weights = problem.decision.unknowns, problem.UNKNOWNS == "weights"
+    index = {name: row for row, name in enumerate(names)}
+    tied = [*top.correlations, *(group.correlations if group is not top else [])]
+    for name in [*stated["mean"], *stated["sd"], *(name for entry in tied for name in entry[:-1])]:
+        if name not in known:
+            raise InputError(unknown("criterion" if weights else "utility", name, known))
+    correlation, deviations = np.eye(len(known)), dict(stated["sd"])
+    if (covariance := group.covariance or top.covariance) is not None:
+        listed = list(group.mean or top.mean or stated["mean"])
+        matrix = read_covariance(covariance, len(listed))
+        spread = np.sqrt(matrix.diagonal().clip(1e-300))
+        deviations |= dict(zip(listed, spread.tolist(), strict=True))
+        rows = [known.index(name) for name in listed]
+        correlation[np.ix_(rows, rows)] = matrix / np.outer(spread, spread)
+    for entry in tied:
+        if len(entry) < 3:
+            raise InputError("a correlation is two or more names and then a number, such as [A, B, 0.6]")
+        rows = [known.index(name) for name in entry[:-1]]
+        correlation[np.ix_(rows, rows)] = read_number(entry[-1])
+    np.fill_diagonal(correlation, 1)
+    correlation = correlation[: len(names), : len(names)]
+    if np.count_nonzero(correlation) > len(names):
+        correlation = 0.99999 * read_covariance(correlation.tolist(), len(names)) + 0.00001 * np.eye(
+            len(names)
+        )
+    mean, deviation = np.tile(np.array(UNIFORM if top.skewed else FLAT)[:, None], len(names))
+    for name, row in index.items():
+        low, high = (0, 1) if weights else problem.decision.ranges[:, row]
+        if (name in stated["mean"]) != (name in deviations) or (weights and name not in deviations):
+            raise InputError(f"{name!r} needs both a mean and an sd")
+        if name in deviations:
+            mean[row] = (read_number(stated["mean"][name]) - low) / (high - low)
+            deviation[row] = read_number(deviations[name]) / (high - low)
+            if not (0 <= mean[row] <= 1 and 1e-6 <= deviation[row] <= 100):
+                raise InputError(f"{name!r} needs a mean from {low:g} to {high:g}, and an sd above 0")
+            if top.skewed and deviation[row] ** 2 > 0.7 * mean[row] * (1 - mean[row]):
+                raise InputError(f"the sd of {name!r} is too large for a mean so near the end of its range")
+    if weights and abs(mean.sum() - 1) > 0.03:
+        raise InputError(f"the mean weights sum to {mean.sum():g}, not 1")
+    if top.skewed:
+        mean, deviation = (_log_normal if weights else _logit_normal)(mean, deviation)
+    return mean, correlation * np.outer(deviation, deviation)
+
+
+def _log_normal(mean: Array, deviation: Array) -> tuple[Array, Array]:
+    variance = np.log1p((deviation / mean) ** 2)
+    return np.log(mean) - variance / 2, np.sqrt(variance)
+
+
+def _logit_normal(mean: Array, deviation: Array) -> tuple[Array, Array]:
+    """The normals whose logistic transforms have these means and deviations, by fixed-point iteration."""
+    nodes, masses = np.polynomial.hermite_e.hermegauss(60)
+    masses, target = masses / masses.sum(), np.log(mean / (1 - mean))
+    centre, spread = target.copy(), np.minimum(deviation / (mean * (1 - mean)), 1.5)
+    for _ in range(200):
+        values = 1 / (1 + np.exp(-(centre + spread * nodes[:, None]).clip(-200, 200)))
+        found = masses @ values
+        centre += target - np.log(found / (1 - found))
+        spread *= (deviation**2 / (masses @ (values - found) ** 2)) ** 0.15
+    return centre, spread

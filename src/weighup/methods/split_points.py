@@ -1,0 +1,81 @@
+"""Viable strategies, their intersection points, and the myopic value of information of each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from weighup.beliefs.gaussians import cut_normal
+from weighup.decisions.diagrams.diagram import Diagram
+from weighup.numerics import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """An outcome's utility u as a cut normal, and the mean of all else given it: at_zero + slope × u."""
+
+    at_zero: Array
+    slope: Array
+    mean: float
+    deviation: float
+    low: float
+    high: float
+
+    def part(self, low: Array | float, high: Array | float) -> tuple[Array, Array]:
+        """The mass and mean of u between two limits."""
+        return cut_normal(np.array(self.mean), np.array(self.deviation), low, high)[:2]
+
+
+def viable_strategies(diagram: Diagram, lines: list[Line]) -> list[Array]:
+    """For each line, (strategies, 2): the intercept and slope of each strategy that is best somewhere.
+
+    Where two strategies cross, either they are best there or a third is. All lines are solved together.
+    """
+
+    def best_at(points: list[tuple[int, float]]) -> list[Array]:
+        if not points:
+            return []
+        means = np.array([lines[line].at_zero + lines[line].slope * u for line, u in points]).T
+        pairs = zip(diagram.best_for(means), points, strict=True)
+        return [
+            np.array([lines[line].at_zero, lines[line].slope]) @ best.coefficients
+            for best, (line, _) in pairs
+        ]
+
+    ends = best_at([(number, u) for number, line in enumerate(lines) for u in (line.low, line.high)])
+    found = [[left, right] for left, right in zip(ends[::2], ends[1::2], strict=True)]
+    gaps = [(number, left, right) for number, (left, right) in enumerate(found)]
+    while gaps := [gap for gap in gaps if gap[2][1] - gap[1][1] > 1e-12 * np.abs(gap[1:]).max()]:
+        points = [(number, (left[0] - right[0]) / (right[1] - left[1])) for number, left, right in gaps]
+        narrower = []
+        for (number, left, right), (_, u), middle in zip(gaps, points, best_at(points), strict=True):
+            if (middle - left) @ [1, u] > 1e-11 * np.abs(left) @ [1, abs(u)]:
+                found[number].append(middle)
+                narrower += [(number, left, middle), (number, middle, right)]
+        gaps = narrower
+    return [np.unique(strategies, axis=0) for strategies in found]
+
+
+def split_points(line: Line, strategies: Array) -> Array:
+    """The intersections of the strategy best below the split with the one best above: at most 2N − 1."""
+    first, second = np.nonzero(strategies[:, None, 1] < strategies[:, 1])
+    points = (strategies[first, 0] - strategies[second, 0]) / (strategies[second, 1] - strategies[first, 1])
+    inside = (line.low < points) & (points < line.high)
+    first, second, points = first[inside], second[inside], points[inside]
+    below, above = (
+        _values(strategies, line.part(*ends)[1]) for ends in ((line.low, points), (points, line.high))
+    )
+    return np.asarray(points[(below.argmax(axis=0) == first) & (above.argmax(axis=0) == second)])
+
+
+def value_of_information(line: Line, strategies: Array, points: Array) -> Array:
+    """The paper's posterior expected utility, less the expected utility now."""
+    total, mean = line.part(line.low, line.high)
+    gains = strategies - strategies[_values(strategies, mean).argmax()]
+    sides = line.part(line.low, points), line.part(points, line.high)
+    return np.asarray(
+        sum(mass * _values(gains, mean).max(axis=0) for mass, mean in sides) / np.maximum(total, 1e-300)
+    )
+
+
+def _values(strategies: Array, utilities: Array) -> Array:
+    return np.asarray(strategies[:, :1] + strategies[:, 1:] * utilities)

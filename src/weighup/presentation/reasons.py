@@ -1,0 +1,152 @@
+"""Why the best option or strategy leads, and what the answers say about the person."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from gettext import gettext as _
+
+import numpy as np
+
+from weighup.analysis.explanation import gap_shares, outcome_chances
+from weighup.decisions.diagrams.diagram import Diagram, StrategyAppraisal
+from weighup.decisions.measurements import Measurement
+from weighup.decisions.table import Table
+from weighup.presentation.blocks import Grid
+from weighup.presentation.numbers import (
+    denominator,
+    frequency,
+    joined,
+    level_text,
+    number,
+    rough_risks,
+    rounded,
+    span,
+)
+from weighup.result import Result
+
+MOST_ROWS = 20
+MOST_REASONS = 3
+
+
+class Reasons(ABC):
+    """The words that differ between a table and a diagram."""
+
+    def __init__(self, result: Result) -> None:
+        self.result, self.best = result, int(result.order[0])
+        others = result.close or result.order[1:2].tolist()
+        self.rival = others[0] if others else None
+
+    @abstractmethod
+    def name(self, strategy: int) -> str: ...
+
+    def mention(self, strategy: int) -> str:
+        """Within a sentence."""
+        return self.name(strategy)
+
+    @abstractmethod
+    def why(self) -> Iterator[str]: ...
+
+    @abstractmethod
+    def preferences(self) -> Grid: ...
+
+    def value(self, value: float) -> str:
+        return f"{value:.3f}"
+
+
+def reasons_for(result: Result) -> Reasons:
+    decision = result.problem.decision
+    if isinstance(decision, Table):
+        return TableReasons(result, decision)
+    assert isinstance(decision, Diagram)
+    return DiagramReasons(result, decision)
+
+
+class TableReasons(Reasons):
+    def __init__(self, result: Result, table: Table) -> None:
+        super().__init__(result)
+        self.table = table
+
+    def name(self, strategy: int) -> str:
+        return self.table.options[strategy]
+
+    def why(self) -> Iterator[str]:
+        if self.rival is None:
+            yield _("It is the only option.")
+            return
+        shares = gap_shares(self.table, self.result.belief, self.best, self.rival)
+        ahead = [j for j in np.argsort(-shares)[:MOST_REASONS] if shares[j] > 1e-9]
+        behind = [j for j in np.argsort(shares)[:MOST_REASONS] if shares[j] < -1e-9]
+        for criteria, one, other in ((ahead, self.best, self.rival), (behind, self.rival, self.best)):
+            if criteria:
+                yield _("{one} does better than {other} on {criteria}.").format(
+                    one=self.name(one),
+                    other=self.name(other),
+                    criteria=joined([_compared(self.table, j, one, other) for j in criteria]),
+                )
+        if not ahead and not behind:
+            yield _("They are the same on every criterion that counts.")
+        elif behind and self.result.answered and not self.result.too_close_to_call:
+            yield _("By your answers, the first of these differences counts for more.")
+
+    def preferences(self) -> Grid:
+        rows, estimates = [], self.result.estimates
+        for criterion in sorted(self.table.criteria, key=lambda each: -estimates[each.name].mean):
+            mean, low, high = estimates[criterion.name]
+            worst, best = (rounded(criterion, level) for level in (criterion.worst, criterion.best))
+            out_of = denominator([float(worst), float(best)]) if criterion.risk else None
+            swing = span(level_text(criterion, worst, out_of), level_text(criterion, best, out_of))
+            rows.append([criterion.name, swing, f"{mean:.0%}", span(f"{low:.0%}", f"{high:.0%}")])
+        return Grid([_("Criterion"), _("Change"), _("Weight"), _("Likely range")], rows)
+
+
+class DiagramReasons(Reasons):
+    def __init__(self, result: Result, diagram: Diagram) -> None:
+        super().__init__(result)
+        appraisal = result.belief.appraisal
+        assert isinstance(appraisal, StrategyAppraisal)
+        self.diagram, self.plans = diagram, appraisal.plans
+
+    def name(self, strategy: int) -> str:
+        return "; ".join(self.plans[strategy].clauses()) or self.plans[strategy].name
+
+    def mention(self, strategy: int) -> str:
+        return _("this plan") if strategy == self.best else f"“{self.name(strategy)}”"
+
+    def value(self, value: float) -> str:
+        return number(value, 6)
+
+    def why(self) -> Iterator[str]:
+        if self.rival is None or not self.diagram.outcomes:
+            return
+        own, other = (
+            outcome_chances(self.diagram, self.plans[strategy]) for strategy in (self.best, self.rival)
+        )
+        belief = self.result.belief
+        utilities = self.diagram.features(belief.samples, np.arange(len(own))) @ belief.weights
+        effects = (own - other) * (utilities - utilities @ (own + other) / (own + other).sum())
+        yield _("Compared with {other}:").format(other=self.mention(self.rival))
+        for row in np.argsort(-np.abs(effects))[: MOST_REASONS + 1]:
+            if abs(own[row] - other[row]) > 1e-9:
+                one, two, out_of = rough_risks(own[row], other[row])
+                yield _("{outcome} The chance of this is {one}, against {other}.").format(
+                    outcome=self.diagram.outcomes[row].text,
+                    one=frequency(one, out_of),
+                    other=frequency(two, out_of),
+                )
+
+    def preferences(self) -> Grid:
+        rows = [
+            [unknown.description or unknown.name, number(mean, 3), span(number(low, 3), number(high, 3))]
+            for unknown, (mean, low, high) in zip(
+                self.diagram.elicited, self.result.estimates.values(), strict=True
+            )
+        ]
+        return Grid([_("What"), _("Utility"), _("Likely range")], rows)
+
+
+def _compared(table: Table, column: int, *options: int) -> str:
+    criterion = table.criteria[column]
+    cells = [table.columns[column][option] for option in options]
+    levels = [rounded(criterion, c.mean) if isinstance(c, Measurement) else criterion.shown(c) for c in cells]
+    out_of = denominator(map(float, levels)) if criterion.risk else None
+    one, other = (level_text(criterion, level, out_of) for level in levels)
+    return _("{criterion} ({one} against {other})").format(criterion=criterion.name, one=one, other=other)

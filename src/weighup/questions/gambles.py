@@ -1,0 +1,99 @@
+"""Standard gambles: one outcome for certain, against a chance of a better one and a risk of a worse."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from weighup.decisions.diagrams.diagram import Diagram
+from weighup.numerics import Array
+from weighup.questions.answering import margin
+from weighup.questions.base import Answer, Contrast, checked_choice
+
+BEST, WORST = 0, 1
+_RISKS = [0.001, 0.002, 0.003, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4]
+PICTURABLE = np.array([*_RISKS, 0.5, *(1 - risk for risk in reversed(_RISKS))])
+MOST_CHAINED_OUTCOMES = 24
+CLEARLY_ORDERED = 0.75  # a chained gamble's outcomes come in this order for at least this share of people
+
+
+@dataclass(frozen=True)
+class Gamble:
+    """Each side maps outcomes to their chances. The better outcome of the gamble is listed first."""
+
+    a: Mapping[str, float]
+    b: Mapping[str, float]
+    phrases: Mapping[str, tuple[str, ...]] = field(compare=False)
+    kind = "gamble"
+
+    @classmethod
+    def of(cls, diagram: Diagram, sure: int, better: int, worse: int, chance: float) -> "Gamble":
+        outcomes = [diagram.outcomes[row] for row in (sure, better, worse)]
+        gamble = {outcomes[1].name: round(chance, 8), outcomes[2].name: round(1 - chance, 8)}
+        return cls({outcomes[0].name: 1.0}, gamble, {outcome.name: outcome.phrases for outcome in outcomes})
+
+    @property
+    def topic(self) -> Hashable:
+        return next(iter(self.a if len(self.a) == 1 else self.b))
+
+    def contrast(self, decision: Diagram) -> Contrast | None:
+        if not isinstance(decision, Diagram) or not {*self.a, *self.b} <= decision.index.keys():
+            return None
+        certain, gamble = sorted((self.a, self.b), key=len)
+        sure, better, worse = (decision.index[name] for name in (*certain, *gamble))
+        chance, risk = gamble.values()
+        playing_safe = Contrast({sure: risk, worse: -risk}, {better: chance, sure: -chance})
+        return playing_safe if certain is self.a else playing_safe.reversed()
+
+    def checked(self, answer: object) -> Answer:
+        return checked_choice(answer)
+
+    def swapped(self) -> "Gamble":
+        return replace(self, a=self.b, b=self.a)
+
+    def to_dict(self) -> dict[str, Any]:
+        phrases = {name: list(lines) for name, lines in self.phrases.items()}
+        return {"kind": self.kind, "a": dict(self.a), "b": dict(self.b), "phrases": phrases}
+
+
+class Gambles:
+    """A family for each three outcomes: sure, better and worse. Side A is the sure one."""
+
+    def __init__(self, diagram: Diagram, triples: Array) -> None:
+        self._diagram, self._triples = diagram, triples
+        self.levels = np.broadcast_to(np.log(PICTURABLE / (1 - PICTURABLE)), (len(triples), len(PICTURABLE)))
+
+    @classmethod
+    def standard(cls, diagram: Diagram, prior_samples: Array) -> "Gambles":
+        """Against the best and the worst outcome."""
+        rows = np.arange(len(diagram.outcomes))
+        varying = np.flatnonzero(np.ptp(diagram.features(prior_samples, rows), axis=1) > 0)
+        sure = varying[varying > WORST]
+        return cls(diagram, np.column_stack([sure, np.full_like(sure, BEST), np.full_like(sure, WORST)]))
+
+    @classmethod
+    def chained(cls, diagram: Diagram, prior_samples: Array) -> "Gambles":
+        """Against two of the problem's likeliest outcomes, or the best and one of them."""
+        likeliest = np.argsort([-outcome.chance for outcome in diagram.outcomes], kind="stable")
+        own = [row for row in likeliest.tolist() if diagram.outcomes[row].scope][:MOST_CHAINED_OUTCOMES]
+        rows = np.unique([BEST, *own])
+        utilities = diagram.features(prior_samples, rows)
+        above = (utilities[:, None] > utilities[None]).mean(axis=2) >= CLEARLY_ORDERED
+        scopes = [diagram.outcomes[row].scope for row in rows]
+        above &= np.array([[one == other or not one for other in scopes] for one in scopes])
+        better, sure, worse = np.nonzero(above[:, :, None] & above[None])
+        varies = np.ptp(utilities, axis=1) > 0
+        triples = rows[np.column_stack([sure, better, worse])][varies[sure] | varies[better] | varies[worse]]
+        return cls(diagram, triples[(triples[:, 1] != BEST) | (triples[:, 2] != WORST)])
+
+    def positions(self, samples: Array, families: Array) -> Array:
+        rows, places = np.unique(self._triples[families], return_inverse=True)
+        utilities = self._diagram.features(samples, rows)
+        utilities = (utilities - utilities.max()).astype(np.float32)  # differences near the top stay precise
+        sure, better, worse = (utilities[column] for column in places.reshape(-1, 3).T)
+        return margin(sure - worse, better - sure)
+
+    def question(self, family: int, level: int) -> Gamble:
+        sure, better, worse = self._triples[family].tolist()
+        return Gamble.of(self._diagram, sure, better, worse, float(PICTURABLE[level]))

@@ -1,0 +1,1 @@
+"""Simulated people, and experiments on them."""
