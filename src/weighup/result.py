@@ -12,6 +12,8 @@ from weighup.analysis.estimates import Estimate, estimates
 from weighup.analysis.explanation import EvidenceDoubt, evidence_doubt
 from weighup.analysis.overview import Overview, overview_of
 from weighup.beliefs.belief import Belief
+from weighup.decisions.diagrams.diagram import Diagram
+from weighup.decisions.diagrams.strategies import Strategy
 from weighup.decisions.table import Table
 from weighup.errors import InputError
 from weighup.methods.base import Method
@@ -22,6 +24,7 @@ from weighup.questions.base import Exchange
 
 CLEAR = 0.75  # a leader less likely than this to be best is too close to call
 RIVAL = 0.1  # the chance of being best that earns a mention
+SOLUTION_WORK = 10**6  # samples × monomials
 SMAA_SAMPLES = 10_000
 MOST_SMAA_VALUES = 2 * 10**8  # samples × options
 
@@ -148,3 +151,16 @@ class Result:
             raise InputError(f"samples is {samples}; expected 100 to {most:,}")
         people = self.method.fresh_samples(self.belief, samples, random_for(settings.seed, 0, "analysis"))
         return overview_of(self.problem.decision, people, settings.goal, settings.seed)
+
+    def solution(self) -> tuple[Strategy, float]:
+        """A diagram's best strategy at the mean utilities, and its value, from a large fresh sample."""
+        diagram = self.problem.decision
+        if not isinstance(diagram, Diagram):
+            raise InputError(f"{self.problem.title!r} is a table, not a diagram; use analyze")
+        size = int(np.clip(SOLUTION_WORK // len(diagram.monomials), 4000, 100_000)) if diagram.unknowns else 1
+        people = self.method.fresh_samples(
+            self.belief, size, random_for(self.method.settings.seed, 0, "solution")
+        )
+        mean = diagram.expanded(people).mean(axis=1)
+        (best,) = diagram.best_for(mean[:, None])
+        return best, float(best.coefficients @ mean)

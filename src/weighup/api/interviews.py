@@ -10,7 +10,7 @@ from weighup.analysis.overview import Overview
 from weighup.api.priors import Prior
 from weighup.api.problems import Problem, core_problem
 from weighup.decisions.base import Decision
-from weighup.decisions.diagrams.diagram import StrategyAppraisal
+from weighup.decisions.diagrams.strategies import Strategy
 from weighup.errors import InputError
 from weighup.files.records import open_record, save_interview
 from weighup.methods.settings import Settings
@@ -19,6 +19,7 @@ from weighup.presentation.overview import overview_blocks
 from weighup.presentation.problems import solution_blocks
 from weighup.presentation.questions import Wording, worded
 from weighup.presentation.results import summary
+from weighup.problem import Problem as CoreProblem
 from weighup.questions import base
 
 
@@ -70,25 +71,19 @@ class Analysis(Shown):
 class Solution(Shown):
     """A diagram's best strategy for the mean utilities, and its expected utility."""
 
-    _result: Result
+    _problem: CoreProblem
+    _strategy: Strategy
+    value: float
 
     @property
     def strategy(self) -> str:
-        return self._result.best
-
-    @property
-    def value(self) -> float:
-        return float(self._result.belief.appraisal.means.max())
+        return self._strategy.name
 
     def to_dict(self) -> dict[str, Any]:
         return {"value": self.value, "strategy": self.strategy}
 
     def blocks(self) -> list[Block]:
-        appraisal = self._result.belief.appraisal
-        assert isinstance(appraisal, StrategyAppraisal)
-        return solution_blocks(
-            self._result.problem, list(appraisal.plans[self._result.order[0]].clauses()), self.value
-        )
+        return solution_blocks(self._problem, list(self._strategy.clauses()), self.value)
 
 
 class Interview:
@@ -169,7 +164,5 @@ def analyze(subject: Interview | Problem | str | Path, samples: int = core_resul
 
 def solve(subject: Interview | Problem | str | Path) -> Solution:
     """For a diagram's own utilities, or their means under its prior or after an interview's answers."""
-    interview = subject if isinstance(subject, Interview) else Interview(subject)
-    if interview._core.problem.NOUN != "diagram":
-        raise InputError(f"{interview.problem.title!r} is a table, not a diagram; use analyze")
-    return Solution(interview.result())
+    result = (subject if isinstance(subject, Interview) else Interview(subject, max_questions=0)).result()
+    return Solution(result.problem, *result.solution())

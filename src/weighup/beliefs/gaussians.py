@@ -1,6 +1,5 @@
 """Mixtures of Gaussians: densities, and fitting them to rows that may have gaps."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -79,18 +78,31 @@ class Rows:
 
     def conditioned(self, mean: Array, covariance: Array) -> tuple[Array, Array, Array]:
         """Each row's log density and precision-weighted residual, and each pattern's precision."""
-        both = self.patterns[:, :, None] & self.patterns[:, None]
-        padded = np.where(both, covariance, np.eye(len(mean)))
+        # Each pattern's variables are gathered to the front, and the rest of its block is padding.
+        order, used = self._gathered
+        both, block = used[:, :, None] & used[:, None], (order[:, :, None], order[:, None])
+        padded = np.where(both, covariance[block], np.eye(order.shape[1]))
         precisions, residuals = np.linalg.inv(padded) * both, (self.values - mean) * self.seen
-        if len(precisions) == 1:
+        if self.patterns.all():
             pulls = residuals @ precisions[0]
         else:
-            chunks = np.array_split(np.arange(len(residuals)), 1 + residuals.size * len(mean) // 2**22)
-            pulls = np.vstack(
-                [(precisions[self.pattern_of[c]] @ residuals[c, :, None])[..., 0] for c in chunks]
-            )
-        constants = np.linalg.slogdet(padded)[1] + self.patterns.sum(axis=1) * LOG_TAU
+            pulls = np.zeros(residuals.shape)
+            for rows in np.array_split(np.arange(len(pulls)), 1 + len(pulls) * order.shape[1] ** 2 // 2**22):
+                cells = rows[:, None], order[self.pattern_of[rows]]
+                pulls[cells] = np.einsum("nij,nj->ni", precisions[self.pattern_of[rows]], residuals[cells])
+        constants = np.linalg.slogdet(padded)[1] + used.sum(axis=1) * LOG_TAU
         return -(np.einsum("ij,ij->i", pulls, residuals) + constants[self.pattern_of]) / 2, pulls, precisions
+
+    @cached_property
+    def _gathered(self) -> tuple[Array, Array]:
+        order = np.argsort(~self.patterns, axis=1, kind="stable")[:, : self.patterns.sum(axis=1).max()]
+        return order, np.take_along_axis(self.patterns, order, axis=1)
+
+    def total_precision(self, precisions: Array, weights: Array) -> Array:
+        order, count = self._gathered[0], self.seen.shape[1]
+        parts = precisions * np.bincount(self.pattern_of, weights, len(precisions))[:, None, None]
+        cells = order[:, :, None] * count + order[:, None]
+        return np.bincount(cells.ravel(), parts.ravel(), count**2).reshape(count, count)
 
     def log_densities(self, mixture: Gaussians) -> Array:
         """(groups, rows), each times the group's share."""
@@ -122,45 +134,44 @@ def first_guess(rows: Rows, weights: Array, groups: int, random: Random) -> Gaus
     return Gaussians(np.full(groups, 1 / groups), means, np.tile(np.diag(variances), (groups, 1, 1)))
 
 
-def improvements(
-    mixture: Gaussians, rows: Rows, weights: Array, shrinkage: float
-) -> Iterator[tuple[Gaussians, float]]:
-    """Steps of expectation-maximisation, each with the mean log density before it.
+def improved(mixture: Gaussians, rows: Rows, weights: Array, shrinkage: float) -> tuple[Gaussians, float]:
+    """One step of expectation-maximisation, and the mean log density before it.
 
-    `weights` counts people, and may be changed in place between steps. `shrinkage` scales correlations
-    towards zero: at 1 the variables are independent within a group.
+    `weights` counts people. `shrinkage` scales correlations towards zero: at 1 the variables are
+    independent within a group.
     """
-    while True:
-        parts = [rows.conditioned(*pair) for pair in zip(mixture.means, mixture.covariances, strict=True)]
-        logs = np.array([part[0] for part in parts]) + np.log(mixture.shares)[:, None]
-        total = log_sum(logs)
-        members = np.exp(logs - total) * weights + 1e-12
-        floor, means, covariances = np.diag(rows.moments(weights)[1]), [], []
-        for member, mean, old, (_, pulls, precisions) in zip(
-            members, mixture.means, mixture.covariances, parts, strict=True
-        ):
-            filled = pulls @ old
-            shift = member @ filled / member.sum()
-            filled -= shift
-            known = np.tensordot(np.bincount(rows.pattern_of, member, len(precisions)), precisions, 1)
-            scatter = (filled.T * member) @ filled + member.sum() * old - old @ known @ old
-            covariance = ((scatter + scatter.T) / 2 + PSEUDO_ROWS * floor / len(members)) / (
-                member.sum() + PSEUDO_ROWS / len(members)
-            )
-            means.append(mean + shift)
-            covariances.append((1 - shrinkage) * covariance + shrinkage * np.diag(covariance.diagonal()))
-        counts = members.sum(axis=1) + 0.5
-        mixture = Gaussians(counts / counts.sum(), np.array(means), np.array(covariances))
-        yield mixture, float(total @ weights / weights.sum())
+    parts = [rows.conditioned(*pair) for pair in zip(mixture.means, mixture.covariances, strict=True)]
+    logs = np.array([part[0] for part in parts]) + np.log(mixture.shares)[:, None]
+    total = log_sum(logs)
+    members, pseudo = np.exp(logs - total) * weights + 1e-12, PSEUDO_ROWS / len(parts)
+    floor, means, covariances = np.diag(rows.moments(weights)[1]), [], []
+    for member, mean, old, (_, pulls, precisions) in zip(
+        members, mixture.means, mixture.covariances, parts, strict=True
+    ):
+        filled, count = pulls @ old, member.sum()
+        shift = member @ filled / count
+        filled -= shift
+        known = rows.total_precision(precisions, member)
+        scatter = (filled.T * member) @ filled + count * old - old @ known @ old
+        covariance = ((scatter + scatter.T) / 2 + pseudo * floor) / (count + pseudo)
+        means.append(mean + shift)
+        covariances.append((1 - shrinkage) * covariance + shrinkage * np.diag(covariance.diagonal()))
+    counts = members.sum(axis=1) + 0.5
+    return Gaussians(counts / counts.sum(), np.array(means), np.array(covariances)), float(
+        total @ weights / weights.sum()
+    )
 
 
-def fitted(start: Gaussians, rows: Rows, weights: Array, shrinkage: float, most_steps: int = 60) -> Gaussians:
+def fitted(
+    mixture: Gaussians, rows: Rows, weights: Array, shrinkage: float, most_steps: int = 60
+) -> Gaussians:
     before = -np.inf
-    for step, (mixture, height) in enumerate(improvements(start, rows, weights, shrinkage), 1):
-        if step == most_steps or abs(height - before) < 1e-3:
-            return mixture
+    for _ in range(most_steps):
+        mixture, height = improved(mixture, rows, weights, shrinkage)
+        if abs(height - before) < 1e-3:
+            break
         before = height
-    raise AssertionError
+    return mixture
 
 
 def cut_normal(

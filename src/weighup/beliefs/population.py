@@ -6,10 +6,11 @@ One pool of imagined people stands for the integral over everyone's unknown weig
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from weighup.beliefs.gaussians import Gaussians, Rows, first_guess, fitted, improvements
+from weighup.beliefs.gaussians import Gaussians, Rows, first_guess, fitted, improved
 from weighup.beliefs.learning import FOLDS, Learned, Progress, Shape, borrowing, variables
 from weighup.beliefs.priors import Prior
 from weighup.decisions.base import Decision
@@ -21,6 +22,7 @@ MOST_PEOPLE = 5_000
 MOST_GROUPS = 4
 ROUNDS = 3
 STEPS = 40
+FIRMNESS = 0.003  # how much each step loosens correlations, which few answers pin down poorly
 SHRINKAGE = 0.1
 ANCHORING_PEOPLE = 3.0  # what nobody was asked about stays where it started
 
@@ -45,12 +47,27 @@ class Pool:
             odds * ((counts / (self.chances @ odds + 1e-30)).astype(np.float32) @ self.chances), dtype=float
         )
 
-    def fit(self, start: Gaussians, counts: Array, steps: int = STEPS) -> Gaussians:
-        weights, mixture = np.empty(len(self.anchor)), start
-        fits = improvements(start, Rows(self.points.T), weights, SHRINKAGE / steps)
+    @cached_property
+    def rows(self) -> Rows:
+        return Rows(self.points.T)
+
+    def fit(self, mixture: Gaussians, counts: Array, steps: int = STEPS) -> Gaussians:
+        """Expectation-maximisation. Each step is measured against the one that no answers would give,
+        or else the fit would chase the pool's own noise."""
         for _ in range(steps):
-            weights[:] = self.people_at(mixture, counts) + ANCHORING_PEOPLE * self.anchor
-            mixture, _height = next(fits)
+            people = self.people_at(mixture, counts) + ANCHORING_PEOPLE * self.anchor
+            after, before = (
+                improved(mixture, self.rows, w, 0)[0] for w in (people, people.sum() * self.odds(mixture))
+            )
+            shares, stretch = (
+                mixture.shares * after.shares / before.shares,
+                after.factors @ np.linalg.inv(before.factors),
+            )
+            covariances = stretch @ mixture.covariances @ stretch.mT
+            covariances += FIRMNESS * (covariances * np.eye(len(self.points)) - covariances)
+            mixture = Gaussians(
+                shares / shares.sum(), mixture.means + after.means - before.means, covariances
+            )
         return mixture
 
     def heights(self, mixture: Gaussians) -> Array:
@@ -152,7 +169,7 @@ def _pool(
 
 
 def _split(single: Gaussians, groups: int, pool: Pool) -> Gaussians:
-    weights, rows = pool.people_at(single, np.ones(len(pool.chances))), Rows(pool.points.T)
+    weights, rows = pool.people_at(single, np.ones(len(pool.chances))), pool.rows
     # People differ most along one direction, so the groups start spread along it.
     centred = pool.samples - (pool.samples @ weights / weights.sum())[:, None]
     along = np.linalg.eigh((centred * weights) @ centred.T)[1][:, -1] @ centred

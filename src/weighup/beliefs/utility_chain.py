@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
-from scipy.special import expit, logit, ndtr, ndtri
+from scipy.special import logit, ndtr, ndtri
 
 from weighup.beliefs.chain import LogDensity, accepted
 from weighup.beliefs.gaussians import Gaussians
@@ -57,7 +57,7 @@ class UtilityChain:
         return self._utilities(state[:-1], slice(None))
 
     def _utilities(self, variables: Array, rows: slice) -> Array:
-        unit = expit(variables) if self._skewed else variables
+        unit = 1 / (1 + np.exp(-variables.astype(np.float32).clip(-60, 60))) if self._skewed else variables
         return np.asarray(self._low[rows, None] + self._width[rows, None] * unit, dtype=np.float32)
 
     def _variables(self, utilities: Array, rows: slice) -> Array:

@@ -1,5 +1,6 @@
 """The command line. Commands import the engine only when they run, so that help is instant."""
 
+import os
 from typing import Any
 
 import click
@@ -30,6 +31,8 @@ def main() -> None:
 
     To try it, run: weighup ask thrombosis
     """
+    # The matrices here are small, and BLAS's threads would cost more to start and wake than they save.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 for command in (ask, analyze, solve, learn, simulate, examples):

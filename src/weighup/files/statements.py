@@ -50,7 +50,7 @@ def _difference(left: list[Token], right: list[Token]) -> Polynomial:
     """left − right. A ratio of two names is multiplied out."""
     for sign, ratio, other in ((1, left, right), (-1, right, left)):
         match ratio:
-            case [dict() as top, "/", dict() as bottom] if not is_constant(bottom):
+            case [dict() as top, "/", dict() as bottom] if not (is_constant(top) or is_constant(bottom)):
                 return add({}, add(top, multiply(evaluated(other), bottom), -1), sign)
     return add(evaluated(left), evaluated(right), -1)
 

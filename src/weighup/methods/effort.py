@@ -14,10 +14,10 @@ from weighup.questions.gambles import WORST
 
 CONSIDERED = 24
 # Each is the share of a question's score that it can cost.
-NEAR_INDIFFERENCE = 0.10
-NEW_SUBJECT = 0.04
-OUTSIDE_WORST = 0.15  # a worst outcome from outside the problem, such as death
-EACH_PHRASE = 0.005
+NEAR_INDIFFERENCE = 0.05
+NEW_SUBJECT = 0.02
+OUTSIDE_WORST = 0.10  # a worst outcome from outside the problem, such as death
+EACH_PHRASE = 0.002
 
 
 def easiest_first(candidates: Candidates, belief: Belief, exchanges: Sequence[Exchange]) -> Candidates:

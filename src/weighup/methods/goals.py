@@ -16,7 +16,7 @@ from weighup.problem import Problem
 
 MOST_CONTENDERS = 24
 MOST_CONTESTS = 16
-TINY = 1e-20
+TINY = 1e-15
 
 
 @dataclass(frozen=True)
@@ -140,7 +140,10 @@ GOALS: dict[str, type[Goal]] = {"choose": Choose, "rank": Rank, "sort": Sort, "m
 
 
 def _soft_least(regrets: Array) -> Array:
-    return np.asarray(1 / (1 / (regrets + TINY)).sum(axis=-1))
+    """Just below the least regret, and lower still the more strategies come close to it."""
+    return np.asarray(
+        (np.square(1 / np.maximum(regrets, TINY)) @ np.ones(regrets.shape[-1], np.float32)) ** -0.5
+    )
 
 
 def _contests(leads: Array, belief: Belief) -> Focus:

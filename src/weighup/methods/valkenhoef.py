@@ -99,8 +99,9 @@ class Valkenhoef(Method[ConstrainedBelief]):
 
     def entropies(self, belief: ConstrainedBelief, kind: str, catalogue: Catalogue) -> tuple[Array, Array]:
         means, least = np.full((2, *catalogue.levels.shape), np.nan)
+        placed = catalogue.placed(belief.samples)
         for family, padded in enumerate(catalogue.levels):
-            positions = catalogue.positions(belief.samples, np.array([family]))[0]
+            positions = placed(np.array([family]))[0]
             if np.ptp(positions) < 1e-4:  # the ratio is known already
                 continue
             if kind in RATING_KINDS:

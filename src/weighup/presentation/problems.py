@@ -27,7 +27,11 @@ def solution_blocks(problem: Problem, clauses: list[str], value: float) -> list[
     title = (
         _("The best strategy at the mean utilities") if problem.decision.unknowns else _("The best strategy")
     )
-    return [*introduction(problem), Block(title, clauses), Block(_("Expected utility"), [number(value, 8)])]
+    return [
+        *introduction(problem),
+        Block(title, clauses),
+        Block(_("Expected utility"), [number(value, 3 if problem.decision.unknowns else 8)]),
+    ]
 
 
 def learned_blocks(learned: Learned, people: Array) -> list[Block]:

@@ -67,10 +67,24 @@ def chance_of_a(margins: Array) -> Array:
 
 
 def margin(gain: Array, loss: Array) -> Array:
-    """log(G / L). A negative loss is a gain, and a negative gain a loss."""
-    tiny = np.float32(1e-12)
-    for_a, for_b = np.maximum(gain, 0) - np.minimum(loss, 0), np.maximum(loss, 0) - np.minimum(gain, 0)
-    return np.asarray(np.log((for_a + tiny) / (for_b + tiny)))
+    """log(G / L), for (questions, samples) arrays."""
+    ratios = _ratios(gain.astype(np.float32, order="C"), loss.astype(np.float32, order="C"))
+    return np.asarray(np.log(ratios, out=ratios))
+
+
+@kernel
+def ratio(gain: np.float32, loss: np.float32) -> np.float32:
+    """G / L. A negative loss is a gain, and a negative gain a loss."""
+    zero, tiny = np.float32(0), np.float32(1e-12)
+    return (max(gain, zero) - min(loss, zero) + tiny) / (max(loss, zero) - min(gain, zero) + tiny)
+
+
+@kernel
+def _ratios(gain: Array, loss: Array) -> Array:
+    for row in range(len(gain)):
+        for sample in range(gain.shape[1]):
+            gain[row, sample] = ratio(gain[row, sample], loss[row, sample])
+    return gain
 
 
 def _chances(sides: Array, same: Array) -> Array:
@@ -81,14 +95,12 @@ def _chances(sides: Array, same: Array) -> Array:
 
 @kernel
 def _multiply_chances(chances: Array, sides: Array, same: Array, respondents: Array) -> None:
-    zero, one, tiny = np.float32(0), np.float32(1), np.float32(1e-12)
+    one = np.float32(1)
     odds = np.empty(sides.shape[1], np.float32)
     for answer in range(len(same)):
         gain, loss, level = sides[2 * answer], sides[2 * answer + 1], same[answer]
         for sample in range(len(odds)):
-            for_a = max(gain[sample], zero) - min(loss[sample], zero)
-            for_b = max(loss[sample], zero) - min(gain[sample], zero)
-            odds[sample] = (for_b + tiny) / (for_a + tiny)
+            odds[sample] = ratio(loss[sample], gain[sample])
         for kind in range(len(respondents)):
             doublings, slip, chance = int(respondents[kind, 1]), respondents[kind, 2], chances[kind]
             floor, rise = slip, one - slip - slip

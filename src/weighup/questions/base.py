@@ -1,6 +1,6 @@
 """What the interview needs from any kind of question."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -11,6 +11,9 @@ CHOICES = ("a", "b", "same", "skip")
 
 # One of CHOICES, or for a swing rating a number or an interval.
 Answer = str | float | tuple[float, float]
+
+# Maps some families to their (families, samples) positions.
+Positions = Callable[[Array], Array]
 
 
 def checked_choice(answer: object) -> str:
@@ -70,7 +73,7 @@ class Catalogue(Protocol):
     def levels(self) -> Array:
         """(families, most questions in one), padded with NaN."""
 
-    def positions(self, samples: Array, families: Array) -> Array:
-        """(families, samples)."""
+    def placed(self, samples: Array) -> Positions:
+        """Does the work that all families share, once."""
 
     def question(self, family: int, level: int) -> Question: ...

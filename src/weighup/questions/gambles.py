@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 
 from weighup.decisions.diagrams.diagram import Diagram
-from weighup.numerics import Array
-from weighup.questions.answering import margin
-from weighup.questions.base import Answer, Contrast, checked_choice
+from weighup.numerics import Array, kernel
+from weighup.questions.answering import ratio
+from weighup.questions.base import Answer, Contrast, Positions, checked_choice
 
 BEST, WORST = 0, 1
 _RISKS = [0.001, 0.002, 0.003, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4]
 PICTURABLE = np.array([*_RISKS, 0.5, *(1 - risk for risk in reversed(_RISKS))])
 MOST_CHAINED_OUTCOMES = 24
+OFTEN_ORDERED = 0.25
 CLEARLY_ORDERED = 0.75  # a chained gamble's outcomes come in this order for at least this share of people
 
 
@@ -62,6 +63,8 @@ class Gambles:
 
     def __init__(self, diagram: Diagram, triples: Array) -> None:
         self._diagram, self._triples = diagram, triples
+        self._rows = np.unique(triples)
+        self._places = np.searchsorted(self._rows, triples)
         self.levels = np.broadcast_to(np.log(PICTURABLE / (1 - PICTURABLE)), (len(triples), len(PICTURABLE)))
 
     @classmethod
@@ -77,23 +80,38 @@ class Gambles:
         """Against two of the problem's likeliest outcomes, or the best and one of them."""
         likeliest = np.argsort([-outcome.chance for outcome in diagram.outcomes], kind="stable")
         own = [row for row in likeliest.tolist() if diagram.outcomes[row].scope][:MOST_CHAINED_OUTCOMES]
-        rows = np.unique([BEST, *own])
+        rows = np.unique([BEST, *own]) if own else np.zeros(0, dtype=int)
         utilities = diagram.features(prior_samples, rows)
         above = (utilities[:, None] > utilities[None]).mean(axis=2) >= CLEARLY_ORDERED
         scopes = [diagram.outcomes[row].scope for row in rows]
-        above &= np.array([[one == other or not one for other in scopes] for one in scopes])
-        better, sure, worse = np.nonzero(above[:, :, None] & above[None])
+        related = np.array([[one == other or not one for other in scopes] for one in scopes], dtype=bool)
+        above &= related
+        often_above = ((utilities[:, None] > utilities[None]).mean(axis=2) >= OFTEN_ORDERED) & related
+        better, sure, worse = np.nonzero(often_above[:, :, None] & above[None] & above[:, None])
         varies = np.ptp(utilities, axis=1) > 0
         triples = rows[np.column_stack([sure, better, worse])][varies[sure] | varies[better] | varies[worse]]
         return cls(diagram, triples[(triples[:, 1] != BEST) | (triples[:, 2] != WORST)])
 
-    def positions(self, samples: Array, families: Array) -> Array:
-        rows, places = np.unique(self._triples[families], return_inverse=True)
-        utilities = self._diagram.features(samples, rows)
-        utilities = (utilities - utilities.max()).astype(np.float32)  # differences near the top stay precise
-        sure, better, worse = (utilities[column] for column in places.reshape(-1, 3).T)
-        return margin(sure - worse, better - sure)
+    def placed(self, samples: Array) -> Positions:
+        utilities = self._diagram.features(samples, self._rows)
+        # Measured from the top, so that small differences there survive single precision.
+        utilities = np.subtract(utilities, utilities.max(axis=0), dtype=np.float64).astype(np.float32)
+        return lambda families: np.log(_ratios(utilities, self._places[families]))
 
     def question(self, family: int, level: int) -> Gamble:
         sure, better, worse = self._triples[family].tolist()
         return Gamble.of(self._diagram, sure, better, worse, float(PICTURABLE[level]))
+
+
+@kernel
+def _ratios(utilities: Array, triples: Array) -> Array:
+    ratios = np.empty((len(triples), utilities.shape[1]), np.float32)
+    for family in range(len(triples)):
+        sure, better, worse = (
+            utilities[triples[family, 0]],
+            utilities[triples[family, 1]],
+            utilities[triples[family, 2]],
+        )
+        for sample in range(len(sure)):
+            ratios[family, sample] = ratio(sure[sample] - worse[sample], better[sample] - sure[sample])
+    return ratios

@@ -6,6 +6,7 @@ from weighup.decisions.measurements import Measurement
 from weighup.decisions.table import Table
 from weighup.numerics import Array
 from weighup.questions.answering import margin
+from weighup.questions.base import Positions
 from weighup.questions.comparisons import Comparison
 from weighup.questions.levels import question_step, round_step, tidy
 
@@ -30,9 +31,9 @@ class OptionPairs:
         self._pairs, self._gaps = pairs[open_question], gaps[open_question]
         self.levels = np.zeros((len(self._pairs), 1))
 
-    def positions(self, samples: Array, families: Array) -> Array:
-        gaps = self._gaps[families]
-        return margin(gaps.clip(0) @ samples, (-gaps).clip(0) @ samples)
+    def placed(self, samples: Array) -> Positions:
+        gains, losses = self._gaps.clip(0), (-self._gaps).clip(0)
+        return lambda families: margin(gains[families] @ samples, losses[families] @ samples)
 
     def question(self, family: int, level: int) -> Comparison:
         a, b = self._shown[self._pairs[family]].tolist()

@@ -6,6 +6,7 @@ import numpy as np
 
 from weighup.decisions.table import Table
 from weighup.numerics import Array
+from weighup.questions.base import Positions
 from weighup.questions.comparisons import Comparison
 from weighup.questions.levels import Spans, spans
 
@@ -27,10 +28,9 @@ class Tradeoffs:
         for row, family in zip(self.levels, self._families, strict=True):
             row[: family.shape[1]] = family[0]
 
-    def positions(self, samples: Array, families: Array) -> Array:
+    def placed(self, samples: Array) -> Positions:
         logs = np.log(np.maximum(samples, np.float32(1e-30)))
-        first, second = self._pairs[families].T
-        return np.asarray(logs[first] - logs[second])
+        return lambda families: logs[self._pairs[families, 0]] - logs[self._pairs[families, 1]]
 
     def question(self, family: int, level: int) -> Comparison:
         first, second = (self._table.criteria[j] for j in self._pairs[family])

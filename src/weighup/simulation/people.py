@@ -30,7 +30,10 @@ class Stakes:
         gain, loss = asked.forms @ decision.features(person[:, None], asked.rows)
         sizes = asked.forms.clip(0).sum(axis=1)
         return cls(
-            float(gain[0]), float(loss[0]), float(margin(gain, loss)[0]), math.log(sizes[1] / sizes[0])
+            float(gain[0]),
+            float(loss[0]),
+            float(margin(gain[None], loss[None])[0, 0]),
+            math.log(sizes[1] / sizes[0]),
         )
 
     @property

@@ -46,11 +46,15 @@ class Strategy:
             owners = np.repeat(np.arange(end - start), np.diff(edges))
             own, best = sums[edges[0] : edges[-1]], sums[chosen[start:end]][owners]
             tied = np.zeros((end - start, len(turn.decision.states)), dtype=bool)
-            tied[owners, turn.options] = np.abs(own - best) <= TIE * np.abs(best)
+            taken = turn.options[chosen[start:end] - edges[0]]
+            tied[np.arange(end - start), taken] = True
+            # An earlier decision's other options lead to situations that the later rules do not cover.
+            if turn is program.turns[-1]:
+                tied[owners, turn.options] = np.abs(own - best) <= TIE * np.abs(best)
             chances = flows[program.features + start : program.features + end]
             # A decision that is forced wherever it comes up is not worth a word.
             free = (np.diff(edges)[chances > 0] > 1).any()
-            yield turn, chances * free, turn.options[chosen[start:end] - edges[0]], tied
+            yield turn, chances * free, taken, tied
             end = start
 
     @cached_property
@@ -103,16 +107,14 @@ def _said(node: Node, states: tuple[int, ...], usual: str) -> str:
 
 
 def _split(states: dict[str, Array], good: Array, tests: Tests) -> Iterator[Rule]:
-    """Grows a decision tree until one option suits all the situations at each leaf."""
-    if (always := good.all(axis=0)).any():
-        yield Rule(tests, tuple(np.flatnonzero(always).tolist()))
+    """Grows a decision tree until the same options suit all the situations at each leaf."""
+    if (good == good[0]).all():
+        yield Rule(tests, tuple(np.flatnonzero(good[0]).tolist()))
         return
 
     def disorder(name: str) -> float:
         groups = [good[states[name] == state] for state in np.unique(states[name])]
-        return sum(len(group) * float(1 - group.mean(axis=0).max() ** 2) for group in groups) + 1e-3 * len(
-            groups
-        )
+        return sum(len(group) * float(group.var(axis=0).sum()) for group in groups) + 1e-3 * len(groups)
 
     name = min((name for name, column in states.items() if np.ptp(column)), key=disorder)
     branches: dict[tuple[Rule, ...], list[int]] = {}
