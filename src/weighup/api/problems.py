@@ -10,10 +10,12 @@ from numpy.typing import ArrayLike
 from weighup import problem as core
 from weighup.api.priors import Prior, core_prior
 from weighup.beliefs.polytope import uniform_weights
-from weighup.files.faults import Faults
 from weighup.files.objects import arrays_as_document, as_document, rows_as_statements
 from weighup.files.priors import with_prior
-from weighup.files.problems import Reading, build_problem, completed, open_problem
+from weighup.files.problems import document_problem, frame_problem, open_problem
+from weighup.files.reading import Reading
+from weighup.files.storage import write_atomically
+from weighup.files.yaml_text import as_yaml
 from weighup.numerics import Array, random_for
 from weighup.presentation.blocks import Block, Shown
 from weighup.presentation.problems import introduction
@@ -43,19 +45,25 @@ class Problem(Shown):
         """A copy of the problem file's content, which `from_dict` accepts."""
         return dict(as_document(self._core.document))
 
+    def save(self, path: str | Path) -> None:
+        """As a problem file that stands alone."""
+        write_atomically(Path(path), as_yaml(self._core.document))
+
     def blocks(self) -> list[Block]:
         return introduction(self._core)
 
 
-def load(source: str | Path, *, prior: Prior | str | Path | None = None, **reading: Any) -> Problem:
-    """A bundled example by name, or any supported file. See docs/python.md for the keywords."""
-    return Problem(open_problem(source, Reading(None if prior is None else core_prior(prior), **reading)))
+def load(source: Any, *, prior: Prior | str | Path | None = None, **reading: Any) -> Problem:
+    """A bundled example by name, any supported file, or a DataFrame. See docs/python.md for the keywords."""
+    stated = Reading(None if prior is None else core_prior(prior), **reading)
+    return Problem(
+        frame_problem(source, stated) if hasattr(source, "columns") else open_problem(source, stated)
+    )
 
 
 def from_dict(content: Mapping[str, Any]) -> Problem:
     """The content of a problem file as Python objects. A NumPy array as a cell holds its draws."""
-    faults = Faults("")
-    return Problem(build_problem(completed(as_document(content), Reading(), Path(), faults), faults))
+    return Problem(document_problem(as_document(content)))
 
 
 def from_arrays(

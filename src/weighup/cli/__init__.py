@@ -7,6 +7,7 @@ import click
 
 from weighup.cli.analyze import analyze
 from weighup.cli.ask import ask
+from weighup.cli.convert import convert
 from weighup.cli.examples import examples
 from weighup.cli.learn import learn
 from weighup.cli.output import printable
@@ -35,5 +36,5 @@ def main() -> None:
     os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
-for command in (ask, analyze, solve, learn, simulate, examples):
+for command in (ask, analyze, solve, learn, simulate, convert, examples):
     main.add_command(command)

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import sys
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from weighup.cli.output import printable
 from weighup.errors import InputError
 
 if TYPE_CHECKING:
@@ -46,7 +48,17 @@ column_option = click.option(
     help="The column that holds this weight or utility; repeatable.",
 )
 
-READING = ("prior", "parameters", "encoding")
+READING = (
+    "prior",
+    "parameters",
+    "minimize",
+    "maximize",
+    "ignore",
+    "sheet",
+    "encoding",
+    "decimal",
+    "data_sources",
+)
 problem_options = together(
     click.argument("source", metavar="PROBLEM"),
     click.option("--prior", type=Path, help="A prior saved by learn."),
@@ -57,6 +69,25 @@ problem_options = together(
         multiple=True,
         callback=pairs,
         help="A parameter, such as age=38; repeatable.",
+    ),
+    click.option(
+        "--minimize", metavar="NAME", multiple=True, help="Lower is better in this column; repeatable."
+    ),
+    click.option(
+        "--maximize", metavar="NAME", multiple=True, help="Higher is better in this column; repeatable."
+    ),
+    click.option("--ignore", metavar="NAME", multiple=True, help="Leave this column out; repeatable."),
+    click.option("--sheet", metavar="NAME", help="The sheet that holds the table."),
+    click.option(
+        "--decimal", type=click.Choice([".", ","]), help="The decimal mark, where a file does not show it."
+    ),
+    click.option(
+        "--data-source",
+        "data_sources",
+        metavar="CRITERION=SOURCE",
+        multiple=True,
+        callback=pairs,
+        help="For a drugis criterion that has several.",
     ),
     click.option("--encoding", metavar="NAME", help="A text file's encoding, such as cp1250."),
 )
@@ -101,7 +132,14 @@ def load_problem(source: str, options: dict[str, Any]) -> "Problem":
     start_engine()
     from weighup.api import load
 
-    return load(source, **stated({name: options.pop(name) for name in READING}))
+    reading = stated({name: options.pop(name) for name in READING})
+    return load(source, **reading, ask_direction=_ask_direction if sys.stdin and sys.stdin.isatty() else None)
+
+
+def _ask_direction(name: str, levels: list[str]) -> str | None:
+    question = printable(f"{name} ({', '.join(levels)}): is [h]igher or [l]ower better, or [i]gnore it?")
+    reply = click.prompt(question, type=choice("h", "l", "i"), show_choices=False, err=True)
+    return {"h": "higher", "l": "lower"}.get(reply)
 
 
 def check_output(output: Path, *inputs: str | Path) -> None:

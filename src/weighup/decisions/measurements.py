@@ -235,3 +235,20 @@ def mean_of(cell: Cell) -> float:
 
 def interval_of(cell: Cell) -> tuple[float, float]:
     return cell.interval if isinstance(cell, Measurement) else (cell, cell)
+
+
+@dataclass(frozen=True, eq=False)
+class Survival(Measurement):
+    """Under a constant hazard: the mean or median time survived, or the chance of surviving to a time."""
+
+    hazard: Measurement
+    summary: str | float
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "source", self.hazard.source)
+
+    def draw(self, size: int, random: Random) -> Array:
+        hazards = np.maximum(self.hazard.draw(size, random), 1e-30)
+        if isinstance(self.summary, float):
+            return np.asarray(np.exp(-self.summary * hazards))
+        return np.asarray((1.0 if self.summary == "mean" else math.log(2)) / hazards)

@@ -128,7 +128,24 @@ def _listed(value: dict[Any, Any]) -> Reading:
         return Reading(
             measurements.Draws(np.array([read_number(draw) for draw in draws])), "%" in str(draws[0])
         )
-    raise InputError("expected {discrete: {level: chance, ...}} or {draws: [1.2, 0.9, ...]}")
+    if value.keys() == {"hazard", "survival"} and isinstance(value["hazard"], str):
+        return read_survival(read_cell(value["hazard"]).cell, value["survival"])
+    raise InputError(
+        "expected {hazard: ..., survival: ...}, {discrete: {level: chance, ...}} or {draws: [1.2, 0.9, ...]}"
+    )
+
+
+def read_survival(hazard: Cell, summary: Any) -> Reading:
+    """`summary` is mean, median or a time."""
+    uncertain = (
+        hazard if isinstance(hazard, measurements.Measurement) else measurements.Uniform(hazard, hazard)
+    )
+    at_time = summary not in ("mean", "median")
+    if uncertain.reference().min() < 0 or (at_time and read_number(summary) < 0):
+        raise InputError("a hazard and a time must not be below 0")
+    return Reading(
+        measurements.Survival(uncertain, read_number(summary) if at_time else summary), at_time, at_time
+    )
 
 
 def _tidy(value: Any) -> str:

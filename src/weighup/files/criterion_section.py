@@ -10,7 +10,7 @@ from pydantic import Field
 from weighup.decisions.criteria import Criterion
 from weighup.decisions.measurements import Cell, Effect, Effects, interval_of, mean_of
 from weighup.errors import InputError, unknown
-from weighup.files.cells import Reading, read_cell, read_chances, read_number
+from weighup.files.cells import Reading, read_cell, read_chances, read_number, read_survival
 from weighup.files.faults import Faults, Section
 from weighup.files.statements import check_scale, read_label
 from weighup.numerics import Array
@@ -34,6 +34,7 @@ class EffectsSection(Section):
     baseline: Any = None
     linked_baseline: Any = None
     link: Literal["identity", "log", "logit", "cloglog"] = "identity"
+    survival: Any = None
     means: dict[str, float] = Field(min_length=1)
     covariance: list[list[float]]
 
@@ -43,6 +44,14 @@ def read_column(
 ) -> tuple[Criterion, list[Cell]] | None:
     """`cells` maps each option to its cell as written. The criterion has no range if it is constant."""
     before = len(faults)
+    if (
+        section.better
+        and section.labels is None
+        and cells
+        and all(cell in ("yes", "no") for cell in cells.values())
+    ):
+        order = ["no", "yes"] if section.better == "higher" else ["yes", "no"]
+        section = CriterionSection(labels=order, description=section.description)
     labels: dict[str, float] = {}
     with faults.at("criteria", name, "labels"):
         labels = {} if section.labels is None else _labels(section)
@@ -184,6 +193,11 @@ def read_effects(section: EffectsSection, options: Sequence[str]) -> dict[str, R
     cells = [Effect(effects, option) for option in range(len(means))]
     if not all(np.isfinite(cell.reference()).all() for cell in cells):
         raise InputError(f"the baseline can fall outside the range of the {section.link} link")
+    if section.survival is not None:
+        return {
+            option: read_survival(cell, section.survival)
+            for option, cell in zip(section.means, cells, strict=True)
+        }
     risk = section.link in ("logit", "cloglog") or (baseline.risk and not linked)
     percent = risk or (baseline.percent and not linked)
     return {option: Reading(cell, percent, risk) for option, cell in zip(section.means, cells, strict=True)}

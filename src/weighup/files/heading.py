@@ -9,6 +9,7 @@ class Heading(Section):
     title: str = "Untitled problem"
     description: str = ""
     about: dict[str, str] = {}
+    notes: list[str] = []
     prior: Any = None
     set: dict[str, str] = {}
 

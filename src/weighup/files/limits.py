@@ -2,7 +2,7 @@
 
 MOST_BYTES = 64 * 2**20
 MOST_DEPTH = 60
-MOST_VALUES = 5_000_000  # in a document, with aliases expanded
+MOST_VALUES = 3_000_000  # in a document, with aliases expanded
 MOST_OPTIONS = 20_000
 MOST_CRITERIA = 100
 MOST_CELLS = 1_000_000
@@ -11,6 +11,8 @@ MOST_NODES = 2_000
 MOST_STATES = 1_000
 MOST_UNKNOWNS = 2_000
 MOST_OUTCOME_CELLS = 100_000
+MOST_ROWS = 500_000  # in all the tables of a diagram from another tool
+MOST_ELEMENTS = 1_000_000  # of XML
 MOST_UNPACKED_BYTES = 256 * 2**20  # of a workbook
 MOST_SHEET_CELLS = 6_000_000
 MOST_FAULTS_SHOWN = 30

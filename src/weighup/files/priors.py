@@ -106,7 +106,7 @@ def read_saved_prior(data: Any, faults: Faults, place: Place) -> Prior:
 
 def with_own_prior(problem: Problem, faults: Faults) -> Problem:
     """Reads the prior in the problem's document, and checks that all that is `set` means something."""
-    document = {key.lower(): value for key, value in problem.document.items()}
+    document = problem.document
     data, prior = document.get("prior"), None
     with faults.at("prior"):
         if isinstance(data, dict) and "format" in data:
@@ -128,9 +128,8 @@ def with_own_prior(problem: Problem, faults: Faults) -> Problem:
 
 
 def with_prior(problem: Problem, prior: Prior) -> Problem:
-    document = {key: value for key, value in problem.document.items() if key.lower() != "prior"}
     return replace(
-        problem, prior=_fitted(prior, problem), document=document | {"prior": prior_as_dict(prior)}
+        problem, prior=_fitted(prior, problem), document={**problem.document, "prior": prior_as_dict(prior)}
     )
 
 

@@ -82,7 +82,7 @@ def write_atomically(path: Path, content: str | bytes, private: bool = False) ->
             draft = Path(folder, "draft")
             draft.touch(0o600 if private else 0o666)
             with draft.open("wb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
+                file.write(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(target)

@@ -84,7 +84,7 @@ def read_table(document: Mapping[str, Any], faults: Faults) -> TableProblem:
     return TableProblem(
         decision=table,
         **file.texts(),
-        notes=tuple(notes),
+        notes=(*file.notes, *notes),
         document=document,
         statements=tuple(statements),
         parameters={name: Parameter(value) for name, value in file.set.items()},

@@ -1,11 +1,14 @@
-"""YAML text to plain data, within the limits.
+"""YAML text to plain data, within the limits, and back.
 
 The document is built from the parser's events. That is several times faster than the library's own
 loader, stops at a limit before memory is spent, and keeps names such as `2024`, `no` and `1.10` as typed.
 """
 
+import io
+import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -31,8 +34,42 @@ class _Open:
     merged: dict[str, Any] = field(default_factory=dict)
 
 
-def parse_yaml(text: str, source: str) -> Any:
-    """Every scalar is text, or None. Whoever reads a value knows best what it means."""
+def parse_document(text: str, source: str) -> Any:
+    """Numbers stay text: whoever reads a value knows best what it means."""
+    if sum(map(text.count, "\n,[{")) > MOST_VALUES:
+        raise InputError(f"{source}: more than the limit of {MOST_VALUES:,} values")
+    if text.lstrip().startswith("{"):
+        # JSON's own parser is far faster. Whatever it refuses, YAML's reads or explains.
+        with suppress(ValueError, RecursionError):
+            return _shallow(
+                json.loads(
+                    text, object_pairs_hook=_unique, parse_float=str, parse_int=str, parse_constant=str
+                )
+            )
+    return _parse_yaml(text, source)
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(entries := dict(pairs)) < len(pairs):
+        raise ValueError
+    return entries
+
+
+def _shallow(document: Any) -> Any:
+    level = [document]
+    for _ in range(MOST_DEPTH):
+        level = [
+            x
+            for item in level
+            for x in (item.values() if isinstance(item, dict) else item)
+            if isinstance(x, dict | list)
+        ]
+    if level:
+        raise ValueError
+    return document
+
+
+def _parse_yaml(text: str, source: str) -> Any:
     stack, count = [_Open([])], 0
     anchors: dict[str, tuple[Any, int]] = {}
     for event in _events(text, source):
@@ -152,3 +189,23 @@ class Lines:
             if path:
                 path[-1] = path[-1] + 1 if isinstance(path[-1], int) else None
         return lines
+
+
+def as_yaml(document: Any) -> str:
+    """Text that `parse_document` reads back as the same problem."""
+    writer, text = YAML(typ="safe"), io.StringIO()
+    writer.sort_base_mapping_type_on_output, writer.default_flow_style, writer.width = False, None, 110  # type: ignore[assignment]
+    writer.dump(_typed(document), text)
+    return re.sub(r"\n(?=\w+:$)", "\n\n", text.getvalue(), flags=re.MULTILINE)
+
+
+def _typed(value: Any) -> Any:
+    """Text that is plainly a number becomes one, so that it is written without quotes."""
+    if isinstance(value, dict):
+        return {key: _typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    if isinstance(value, str) and (number := re.fullmatch(r"-?(?:0|[1-9]\d{0,14})(\.\d*[1-9])?", value)):
+        typed = float(value) if number[1] else int(value)
+        return typed if repr(typed) == value else value
+    return value

@@ -84,3 +84,13 @@ def rough_risks(one: float, other: float) -> tuple[float, float, int]:
         if abs(first - second) >= 3 and bool(first) == bool(one) and bool(second) == bool(other):
             break
     return first / out_of, second / out_of, out_of
+
+
+def end_texts(criterion: Criterion) -> tuple[str, str]:
+    """Its worst and best levels: as they are if they are short, or else rounded."""
+    worst, best = (
+        criterion.shown(level) if float(f"{level:.6g}") == level else rounded(criterion, level)
+        for level in (criterion.worst, criterion.best)
+    )
+    out_of = denominator([float(worst), float(best)]) if criterion.risk else None
+    return level_text(criterion, worst, out_of), level_text(criterion, best, out_of)

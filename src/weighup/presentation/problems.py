@@ -8,19 +8,22 @@ from weighup.beliefs.learning import Learned
 from weighup.decisions.table import Table
 from weighup.numerics import Array
 from weighup.presentation.blocks import Block, Grid
-from weighup.presentation.numbers import joined, number, span
+from weighup.presentation.numbers import end_texts, joined, number, span
 from weighup.problem import Problem
 
 
 def introduction(problem: Problem) -> list[Block]:
-    sentences = [problem.description]
-    if isinstance(problem.decision, Table):
-        sentences.append(_("The options: {options}.").format(options=joined(problem.decision.options)))
+    """What was understood."""
+    sentences, table, grid = [problem.description], problem.decision, None
+    if isinstance(table, Table):
+        sentences.append(_("The options: {options}.").format(options=joined(table.options)))
+        rows = [[criterion.name, *end_texts(criterion)] for criterion in table.criteria]
+        grid = Grid([_("Criterion"), _("Worst"), _("Best")], rows)
     for name, parameter in problem.parameters.items():
         value = parameter.value if isinstance(parameter.value, str) else number(parameter.value)
         sentences.append(f"{parameter.description or name}: {value}.")
     sentences += [*problem.notes, problem.about.get("Intended use", "")]
-    return [Block(problem.title, [sentence.strip() for sentence in sentences if sentence])]
+    return [Block(problem.title, [sentence.strip() for sentence in sentences if sentence], grid)]
 
 
 def solution_blocks(problem: Problem, clauses: list[str], value: float) -> list[Block]:

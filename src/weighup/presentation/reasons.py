@@ -13,6 +13,7 @@ from weighup.decisions.table import Table
 from weighup.presentation.blocks import Grid
 from weighup.presentation.numbers import (
     denominator,
+    end_texts,
     frequency,
     joined,
     level_text,
@@ -91,9 +92,7 @@ class TableReasons(Reasons):
         rows, estimates = [], self.result.estimates
         for criterion in sorted(self.table.criteria, key=lambda each: -estimates[each.name].mean):
             mean, low, high = estimates[criterion.name]
-            worst, best = (rounded(criterion, level) for level in (criterion.worst, criterion.best))
-            out_of = denominator([float(worst), float(best)]) if criterion.risk else None
-            swing = span(level_text(criterion, worst, out_of), level_text(criterion, best, out_of))
+            swing = span(*end_texts(criterion))
             rows.append([criterion.name, swing, f"{mean:.0%}", span(f"{low:.0%}", f"{high:.0%}")])
         return Grid([_("Criterion"), _("Change"), _("Weight"), _("Likely range")], rows)
 

@@ -69,6 +69,7 @@ def read_diagram(document: Mapping[str, Any], faults: Faults) -> DiagramProblem:
         decision=diagram,
         **file.texts(),
         document=document,
+        notes=tuple(file.notes),
         parameters=parameters | others,
         orderings=orderings,
     )

@@ -78,3 +78,11 @@ class _Keys:
         if rest:
             raise InputError(f"names more states than there are parents ({', '.join(self._parents)})")
         return np.ix_(*chosen)
+
+
+def uncovered(rows: Mapping[str, Any], earlier: Mapping[str, Any], parents: States) -> dict[str, Any]:
+    """The rows that the earlier ones leave some use for."""
+    covered, reader = np.zeros([len(states) for states in parents.values()], dtype=bool), _Keys(parents)
+    for key in earlier:
+        covered[reader.cells(key)] = True
+    return {key: content for key, content in rows.items() if not covered[reader.cells(key)].all()}

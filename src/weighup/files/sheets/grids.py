@@ -5,7 +5,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,7 @@ class Grid:
     rows: list[list[Cell]]  # all of one length
     separator: str = ""  # of a text file
     sheet: str = ""
+    has_percentages: bool = False  # a workbook formats some number as one
 
     def place(self, row: int, column: int) -> str:
         letters, rest = "", column + 1
@@ -57,7 +58,7 @@ def frame_grid(frame: Any) -> Grid:
     return _grid("DataFrame", [[str(name) for name in frame.columns], *rows])
 
 
-def _grid(source: str, rows: list[list[Any]], separator: str = "", sheet: str = "") -> Grid:
+def _grid(source: str, rows: list[list[Any]], separator: str = "") -> Grid:
     width = max(map(len, rows), default=0)
     if width * len(rows) > MOST_SHEET_CELLS:
         raise InputError(f"{source}: more than the limit of {MOST_SHEET_CELLS:,} cells")
@@ -65,7 +66,7 @@ def _grid(source: str, rows: list[list[Any]], separator: str = "", sheet: str = 
         [cell.strip() if type(cell) is str else _cell(cell) for cell in row] + [""] * (width - len(row))
         for row in rows
     ]
-    return Grid(source, cells, separator, sheet)
+    return Grid(source, cells, separator)
 
 
 def _cell(value: Any) -> Cell:
@@ -103,7 +104,7 @@ def _workbook(path: Path, sheet: str | None) -> Iterator[Grid]:
 
     data = read_bytes(path)
     try:
-        check_workbook(data, str(path))
+        has_percentages = check_workbook(data, str(path))
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
         if sheet:
@@ -114,6 +115,7 @@ def _workbook(path: Path, sheet: str | None) -> Iterator[Grid]:
                 raise InputError(f"{path}: {unknown('sheet', sheet, book.sheet_names)}")
         for name in names:
             source = f"{path}, sheet {name!r}" if len(book.sheet_names) > 1 else str(path)
-            yield _grid(source, book.get_sheet_by_name(name).to_python(skip_empty_area=False), sheet=name)
+            grid = _grid(source, book.get_sheet_by_name(name).to_python(skip_empty_area=False))
+            yield replace(grid, sheet=name, has_percentages=has_percentages)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{path}: not a workbook that can be read: {error}") from None

@@ -15,12 +15,30 @@ DIGITS = re.compile(r"\d+(?:[.,]\d+)+")
 EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # a decimal, or thousands
 GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:\{mark}\d{{2,3}})*\{mark}\d{{3}}") for mark in ".,"}
 SIMPLE = re.compile(r"-?\d+(?:\.\d+)?")
+UNIT = re.compile(r"(?<=[\d)])\s*((?![eE][-+]?\d)(?:[^\W\d]|°)(?:[^\W\d]|[/°.])*[23]?)$")
+DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}(?!\d)(?![.,]\d)")
+LEVEL_WORDS = re.compile(r"^[a-z]+(?=\()|\b(?:to|in|out of|of|Cr?I)\b|(?<=\d)e(?=[-+]?\d)", re.IGNORECASE)
 OTHER = {".": ",", ",": "."}
 MISSING = {"", "na", "n/a", "nan", "null", "none", "-", "–", "—", "?", ".", "#n/a", "n.a."}
 
 
 def is_blank(cell: Cell) -> bool:
     return isinstance(cell, str) and cell.lower() in MISSING
+
+
+def text_of(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else f"{cell:.15g}"
+
+
+def looks_like_level(cell: Cell) -> bool:
+    if isinstance(cell, float) or SIMPLE.fullmatch(cell):
+        return True
+    text = UNIT.sub("", CURRENCY.sub("", cell[:200]).strip())
+    return (
+        bool(re.search(r"\d", text))
+        and not DATE.match(cell)
+        and not re.search(r"[^\W\d]", LEVEL_WORDS.sub("", text))
+    )
 
 
 def decimal_marks(cells: Iterable[Cell]) -> set[str]:
@@ -54,7 +72,7 @@ class Notation:
         return [cls(stated or (next(iter(m)) if len(m := marks or shared) == 1 else None)) for marks in own]
 
     def plain(self, cell: Cell) -> tuple[str, str]:
-        """The cell, and its currency if it has one."""
+        """The cell, and its currency or unit if it has one."""
         if isinstance(cell, float):
             return f"{cell:.15g}", ""
         if self.decimal == "." and SIMPLE.fullmatch(cell):
@@ -62,6 +80,8 @@ class Notation:
         text = " ".join(cell.replace("−", "-").removeprefix("'").split())
         currency = found[0] if (found := CURRENCY.search(text)) else ""
         text = re.sub(r"^([-+]) +", r"\1", CURRENCY.sub("", text).strip())
+        if unit := UNIT.search(text):
+            text, currency = text[: unit.start()], currency + unit[1]
         text = SPACED_THOUSANDS.sub(
             lambda match: re.sub(r"\D", "", match[0]), re.sub(r"(?<=\d)[.,][-–]$", "", text)
         )
@@ -85,4 +105,4 @@ class Notation:
             or not (whole.isdigit() or GROUPED[OTHER[decimal or "."]].fullmatch(whole))
         ):
             raise InputError(f"{digits!r} is not a number with {decimal or '.'!r} as its decimal mark")
-        return ".".join([re.sub("[.,]", "", whole), *fraction])
+        return ".".join(filter(None, [re.sub("[.,]", "", whole), "".join(fraction).rstrip("0")]))

@@ -10,7 +10,7 @@ from weighup.errors import InputError, listed, unknown
 from weighup.files.cells import read_number
 from weighup.files.faults import Faults
 from weighup.files.sheets.grids import Cell, Grid
-from weighup.files.sheets.notation import Notation, is_blank
+from weighup.files.sheets.notation import Notation, is_blank, text_of
 from weighup.numerics import Array
 from weighup.problem import Problem
 
@@ -23,10 +23,6 @@ VALUE_COLUMNS = ("utility", "weight", "value", "rating")
 class People:
     values: Array  # (people, unknowns), NaN for a gap
     levels: Array | None = None  # of a covariate, as text
-
-
-def text_of(cell: Cell) -> str:
-    return cell if isinstance(cell, str) else f"{cell:.15g}"
 
 
 def _key(cell: Cell) -> str:
@@ -70,7 +66,7 @@ def _wide_columns(headings: list[str], keys: list[str]) -> list[int | None]:
 def _numbers(grid: Grid, rows: Sequence[int], columns: list[int], decimal: str | None) -> Array:
     cells = [[grid.rows[row][column] for row in rows] for column in columns]
     values = np.full((len(rows), len(columns)), np.nan)
-    faults = Faults(grid.source, lambda place: "")
+    faults = Faults(grid.source)
     for k, (column, notation) in enumerate(
         zip(cells, Notation.of_columns(cells, grid.separator, decimal), strict=True)
     ):

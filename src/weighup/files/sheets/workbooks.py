@@ -9,9 +9,12 @@ from weighup.errors import InputError
 from weighup.files.limits import MOST_SHEET_CELLS, MOST_UNPACKED_BYTES
 
 MOST_PARTS = 10_000
+PERCENT = re.compile(rb'numFmtId="(9|10)"|formatCode="[0#.,]{1,20} ?%|value-type="percentage"')
 
 
-def check_workbook(data: bytes, source: str) -> None:
+def check_workbook(data: bytes, source: str) -> bool:
+    """Returns whether any number is formatted as a percentage, which the reader does not tell."""
+    percentages = False
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
         if len(parts) > MOST_PARTS or sum(part.file_size for part in parts) > MOST_UNPACKED_BYTES:
@@ -25,6 +28,10 @@ def check_workbook(data: bytes, source: str) -> None:
                 raise zipfile.BadZipFile(error) from None
             if max(_xlsx_area(content), _ods_area(content)) > MOST_SHEET_CELLS:
                 raise InputError(f"{source}: a sheet spans more than the limit of {MOST_SHEET_CELLS:,} cells")
+            percentages = percentages or (
+                part.filename in ("xl/styles.xml", "content.xml") and bool(PERCENT.search(content))
+            )
+    return percentages
 
 
 def _xlsx_area(xml: bytes) -> int:

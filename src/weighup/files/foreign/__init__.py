@@ -1,0 +1,1 @@
+"""Other tools' formats. Each reader gives the content of a problem file."""

@@ -1,0 +1,155 @@
+"""OpenMarkov's ProbModelXML."""
+
+from typing import Any
+from xml.etree.ElementTree import Element
+
+import numpy as np
+
+from weighup.decisions.diagrams.factors import Factor
+from weighup.errors import InputError, unknown
+from weighup.files.foreign.sketch import Sketch, as_numbers
+
+TOTAL = "All criteria"
+
+
+def read_pgmx(root: Element, title: str) -> dict[str, Any]:
+    net, sketch, roles = root.find("ProbNet"), Sketch(), {}
+    if net is None or net.get("type") != "InfluenceDiagram":
+        raise InputError(
+            f"the network type {net is not None and net.get('type')!r} is not supported, only "
+            "InfluenceDiagram"
+        )
+    for tag in ("Evidence", "Policies"):
+        if root.find(f"{tag}/*") is not None:
+            raise InputError(f"<{tag}> is not supported; remove it in OpenMarkov")
+    criteria = {}
+    for variable in net.findall("Variables/Variable"):
+        role, states = variable.get("role"), [state.get("name") for state in variable.findall("States/State")]
+        if (
+            "timeSlice" in variable.attrib
+            or role not in ("chance", "decision", "utility")
+            or (role != "utility" and not states)
+        ):
+            raise InputError(
+                f"the variable {_name(variable)!r} is numeric or temporal, which is not supported"
+            )
+        roles[sketch.declare(_name(variable), None if role == "utility" else states)] = role
+        criteria[_name(variable)] = _name(variable.find("Criterion"))
+    parents: dict[str, list[str]] = {name: [] for name in roles}
+    for link in net.findall("Links/Link"):
+        ends = [_name(end) for end in link.findall("Variable")]
+        if (
+            len(link) != 2
+            or len(ends) != 2
+            or link.get("directed") == "false"
+            or not set(ends) <= roles.keys()
+        ):
+            raise InputError(
+                f"the link {' -> '.join(ends)} is undirected, restricted or loose, which is not supported"
+            )
+        parents[ends[1]].append(ends[0])
+    parts: set[str] = set()
+    for potential in net.findall("Potentials/Potential"):
+        name = next(iter(_variables(potential)), "")
+        if roles.get(name, "decision") == "decision":
+            raise InputError(
+                f"the potential for {name!r} is an imposed policy or has no node, which is not supported"
+            )
+        if roles[name] == "utility" and potential.get("type") in ("Sum", "Product"):
+            parts.update(parents[name])
+            sketch.formula(name, (" + " if potential.get("type") == "Sum" else " * ").join(parents[name]))
+            continue
+        scope = (*parents[name], name) if roles[name] == "chance" else tuple(parents[name])
+        table = np.broadcast_to(_table(sketch, name, scope, potential, {}), sketch.shape(name, scope))
+        (sketch.chance if roles[name] == "chance" else sketch.utility)(name, parents[name], table)
+    for name in roles:
+        if roles[name] == "decision":
+            sketch.decision(name, parents[name])
+    _add_scales(
+        sketch,
+        root,
+        {name: criteria[name] for name in roles if roles[name] == "utility" and name not in parts},
+    )
+    return sketch.document(title)
+
+
+def _name(element: Element | None) -> str:
+    return "" if element is None else " ".join(element.get("name", "").split())
+
+
+def _variables(potential: Element) -> list[str]:
+    return [
+        _name(each)
+        for each in (*potential.findall("UtilityVariable"), *potential.findall("Variables/Variable"))
+    ]
+
+
+def _table(
+    sketch: Sketch, name: str, scope: tuple[str, ...], potential: Element, labelled: dict[str, Any]
+) -> Any:
+    """Ready to broadcast over the scope."""
+    kind, own = (
+        potential.get("type"),
+        [other for other in _variables(potential) if other != name or name in scope],
+    )
+    shape = sketch.shape(name, scope)
+    for other in set(own) - set(scope):
+        raise InputError(f"the node {name!r} has a table over {other!r}, which is not linked to it")
+    if kind == "UnivariateDistr" and potential.get("distribution") == "Exact" and name not in scope:
+        if set(potential.findtext("Functions", "").split()) - {'"1"'}:
+            raise InputError(f"the node {name!r} has <Functions>, which are not supported")
+        kind = "Exact"
+    if kind in ("Table", "ProbTable", "Exact"):
+        # Here the first variable varies fastest.
+        values = potential.findtext("Values", potential.findtext("Parameters"))
+        return Factor(tuple(own[::-1]), sketch.table(name, own[::-1], values)).over(scope)
+    if kind == "Uniform":
+        return 1 / shape[-1] if name in scope else 0.0
+    if kind == "Delta" and name in scope:
+        return _among(sketch, name, [potential.findtext("State", "").strip()], scope).astype(float)
+    if kind != "Tree/ADD":
+        raise InputError(
+            f"the node {name!r} has a potential of the type {potential.get('distribution', kind)!r}, which "
+            "is not supported"
+        )
+    top, table, covered = _name(potential.find("TopVariable")), np.zeros(shape), np.array(0)
+    for branch in potential.findall("Branches/Branch"):
+        inner, reference = branch.find("Potential"), branch.findtext("Reference", "").strip()
+        if top not in scope or (inner is None and reference not in labelled):
+            raise InputError(
+                f"the node {name!r} has a tree with a numeric variable or a forward reference, which is not "
+                "supported"
+            )
+        below = labelled[reference] if inner is None else _table(sketch, name, scope, inner, labelled)
+        labelled[branch.findtext("Label", "").strip() or " "] = below
+        here = _among(sketch, top, [_name(state) for state in branch.findall("States/State")], scope)
+        table, covered = np.where(here, below, table), covered + here
+    if not (covered == 1).all():
+        raise InputError(
+            f"the node {name!r} has a tree whose branches do not cover each state of {top!r} once"
+        )
+    return table
+
+
+def _among(sketch: Sketch, name: str, states: list[str], scope: tuple[str, ...]) -> Any:
+    for state in set(states) - set(sketch.states[name]):
+        raise InputError(f"the node {name!r}: {unknown('state', state, sketch.states[name])}")
+    return Factor((name,), np.isin(sketch.states[name], states)).over(scope)
+
+
+def _add_scales(sketch: Sketch, root: Element, criteria: dict[str, str]) -> None:
+    """`criteria` has the criterion of each utility node that no other includes."""
+    options = "InferenceOptions/MulticriteriaOptions"
+    scales = {
+        scale.get("Criterion"): float(as_numbers("Scale", [scale.get("Value", "")])[0])
+        for scale in root.findall(f"{options}/Unicriterion/Scales/Scale")
+    }
+    chosen = root.findtext(f"{options}/SelectedAnalysisType", "UNICRITERION").strip()
+    if len(used := set(criteria.values())) > 1 and (chosen != "UNICRITERION" or not used <= scales.keys()):
+        raise InputError(
+            f"its criteria have no common scale ({chosen}); choose a unicriterion analysis in OpenMarkov"
+        )
+    if any(scales.get(criterion, 1) != 1 for criterion in used):
+        sketch.formula(
+            sketch.declare(TOTAL, None), " + ".join(f"{scales[c]!r} * {name}" for name, c in criteria.items())
+        )

@@ -1,0 +1,145 @@
+"""What the diagram formats have in common: nodes with flat tables, and XML within limits."""
+
+import io
+import math
+from collections.abc import Iterable, Sequence
+from itertools import product
+from typing import Any
+from xml.etree.ElementTree import Element, ParseError
+
+import numpy as np
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import iterparse
+
+from weighup.errors import InputError, unknown
+from weighup.files.limits import MOST_DEPTH, MOST_ELEMENTS, MOST_NODES, MOST_ROWS, MOST_STATES
+from weighup.numerics import Array
+
+MOST_NAMED_CHANCES = 8  # in a row; longer rows are plain lists
+
+
+class Sketch:
+    """Collects a diagram. A table has an axis for each parent, and a chance node's own axis last."""
+
+    def __init__(self) -> None:
+        self.states: dict[str, list[str]] = {}
+        self._nodes: dict[str, Any] = {}
+        self._utilities: dict[str, Any] = {}
+        self._declared: dict[str, None] = {}
+        self._rows = 0
+
+    def declare(self, name: str | None, states: Sequence[str | None] | None) -> str:
+        """A utility node has no states."""
+        if not (name := " ".join((name or "").split())) or name in self._declared:
+            raise InputError(f"the node {name!r} is declared twice" if name else "a node has no name")
+        if len(self._declared) >= MOST_NODES:
+            raise InputError(f"more than the limit of {MOST_NODES:,} nodes")
+        self._declared[name] = None
+        if states is not None:
+            self.states[name] = [
+                " ".join((state or "").split()) or f"state {k + 1}" for k, state in enumerate(states)
+            ]
+            if not 0 < len(set(self.states[name])) == len(states) <= MOST_STATES:
+                raise InputError(f"the node {name!r} needs 1 to {MOST_STATES:,} states, all different")
+        return name
+
+    def shape(self, name: str, scope: Iterable[str]) -> tuple[int, ...]:
+        for other in (scope := list(scope)):
+            if other not in self.states:
+                raise InputError(
+                    f"the node {name!r}: {unknown('chance or decision node', other, self.states)}"
+                )
+        shape = tuple(len(self.states[other]) for other in scope)
+        if len(set(scope)) < len(scope):
+            raise InputError(f"the node {name!r} has a parent twice, or is its own parent")
+        if math.prod(shape) > 10 * MOST_ROWS or len(shape) > 30:
+            raise InputError(
+                f"the node {name!r} has a table of more than the limit of {10 * MOST_ROWS:,} cells"
+            )
+        return shape
+
+    def table(self, name: str, scope: Iterable[str], numbers: str | Sequence[str] | None) -> Array:
+        """From numbers in which the last of the scope varies fastest."""
+        shape = self.shape(name, scope)
+        values = as_numbers(name, numbers)
+        if len(values) != math.prod(shape):
+            raise InputError(
+                f"the node {name!r} has {len(values)} numbers in its table, and needs {math.prod(shape)}"
+            )
+        return values.reshape(shape)
+
+    def chance(self, name: str, parents: Sequence[str], table: Array) -> None:
+        states = self.states[name]
+        rows: list[Any] = table.reshape(-1, len(states)).tolist()
+        if len(states) <= MOST_NAMED_CHANCES:
+            rows = [{state: p for state, p in zip(states, row, strict=True) if p} or row for row in rows]
+        self._add(self._nodes, name, {"states": states, **self._given(parents, "chance", rows)})
+
+    def decision(self, name: str, parents: Sequence[str]) -> None:
+        self.shape(name, [name])
+        self._add(
+            self._nodes,
+            name,
+            {"decision": self.states[name], **({"observes": list(parents)} if parents else {})},
+        )
+
+    def utility(self, name: str, parents: Sequence[str], table: Array) -> None:
+        self._add(self._utilities, name, self._given(parents, "values", table.ravel().tolist()))
+
+    def formula(self, name: str, text: str) -> None:
+        self._add(self._utilities, name, {"is": text})
+
+    def _given(self, parents: Sequence[str], key: str, rows: list[Any]) -> dict[str, Any]:
+        self._rows += len(rows)
+        if self._rows > MOST_ROWS:
+            raise InputError(f"its tables hold more than the limit of {MOST_ROWS:,} rows")
+        keys = map(", ".join, product(*(self.states[parent] for parent in parents)))
+        return (
+            {"given": list(parents), key: dict(zip(keys, rows, strict=True))} if parents else {key: rows[0]}
+        )
+
+    @staticmethod
+    def _add(section: dict[str, Any], name: str, content: dict[str, Any]) -> None:
+        if section.setdefault(name, content) != content:
+            raise InputError(f"the node {name!r} is defined twice, differently")
+
+    def undefined(self) -> list[str]:
+        return [name for name in self._declared if name not in self._nodes and name not in self._utilities]
+
+    def document(self, title: str) -> dict[str, Any]:
+        for name in self.undefined():
+            raise InputError(f"the node {name!r} has no table")
+        if not self._utilities:
+            raise InputError("has no utility node, so it is not an influence diagram")
+        return {
+            "title": title,
+            "nodes": {name: self._nodes[name] for name in self.states},
+            "utilities": self._utilities,
+        }
+
+
+def as_numbers(name: str, numbers: str | Sequence[str] | None) -> Array:
+    try:
+        values = np.array(numbers.split() if isinstance(numbers, str) else numbers or [], dtype=float)
+    except ValueError as error:
+        raise InputError(f"the node {name!r}: {error}") from None
+    if not (np.abs(values) < 1e100).all():
+        raise InputError(f"the node {name!r} has a number that is not finite")
+    return values
+
+
+def parse_xml(data: bytes) -> Element:
+    depth = 0
+    try:
+        for count, (event, element) in enumerate(
+            iterparse(io.BytesIO(data.lstrip()), events=("start", "end"))
+        ):
+            depth += 1 if event == "start" else -1
+            if depth > MOST_DEPTH or count > 2 * MOST_ELEMENTS:
+                raise InputError(f"exceeds the limit of {MOST_DEPTH} levels or {MOST_ELEMENTS:,} elements")
+            element.tag = element.tag.rpartition("}")[2]
+    except DefusedXmlException:
+        raise InputError("declares XML entities, which can expand past any limit and are not read") from None
+    except (ParseError, LookupError, ValueError) as error:
+        raise (error if isinstance(error, InputError) else InputError(f"not valid XML: {error}")) from None
+    return element  # type: ignore[no-any-return]
