@@ -14,5 +14,6 @@ MOST_OUTCOME_CELLS = 100_000
 MOST_ROWS = 500_000  # in all the tables of a diagram from another tool
 MOST_ELEMENTS = 1_000_000  # of XML
 MOST_UNPACKED_BYTES = 256 * 2**20  # of a workbook
+MOST_SHEET_ROWS = 1_100_000
 MOST_SHEET_CELLS = 6_000_000
 MOST_FAULTS_SHOWN = 30

@@ -140,6 +140,7 @@ def _followed(source: Source, folder: Path, reading: Reading, links_left: int) -
         "ignore": [*link.ignore, *reading.ignore]
     }
     inner, path = replace(reading, **stated, described=described), folder / link.file
+    path = path if path.exists() else examples.paths().get(link.file, path)
     base = _source(path, str(path), inner, links_left - 1)
     if not isinstance(base.document, dict):
         raise InputError(f"{path}: expected a problem")

@@ -1,5 +1,6 @@
 """What a user says about a file, beside its content."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -45,7 +46,7 @@ class Source:
 
 
 def folded(name: object) -> str:
-    return " ".join(str(name).split()).casefold()
+    return " ".join(unicodedata.normalize("NFC", str(name)).split()).casefold()
 
 
 def matched(names: Iterable[str], known: Mapping[str, str], flag: str) -> list[str]:

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import tempfile
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +34,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
         found = (
             encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
         )
-        return data.decode(found or "ascii").removeprefix("\ufeff")
+        return unicodedata.normalize("NFC", data.decode(found or "ascii").removeprefix("\ufeff"))
     except (UnicodeError, LookupError):
         raise InputError(
             f"{path}: not {encoding or 'recognisable'} text; give its encoding with --encoding"

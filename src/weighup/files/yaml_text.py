@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from ruamel.yaml import YAML, events
@@ -17,7 +18,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from weighup.errors import InputError
 from weighup.files.faults import Place
-from weighup.files.limits import MOST_DEPTH, MOST_VALUES
+from weighup.files.limits import MOST_DEPTH, MOST_STATEMENTS, MOST_VALUES
 
 NULLS = {"", "~", "null", "Null", "NULL"}
 
@@ -140,6 +141,10 @@ def _unclosed(value: Any) -> bool:
 
 
 def _events(text: str, source: str) -> Iterator[Any]:
+    # Text pasted from a page or a chat brings no-break spaces and fences. Tabs alone are unambiguous.
+    text = re.sub(r"^```\w*\r?$", "", text.replace("\xa0", " "), flags=re.MULTILINE)
+    if not re.search(r"^ +\S", text, re.MULTILINE):
+        text = re.sub(r"^\t+", lambda tabs: "  " * len(tabs[0]), text, flags=re.MULTILINE)
     try:
         yield from YAML(typ="safe").parse(text)
     except MarkedYAMLError as error:
@@ -180,7 +185,7 @@ class Lines:
                 is_key = bool(path) and path[-1] is None
                 if is_key:
                     path[-1] = getattr(event, "value", "").lower()
-                if len(path) <= 5:
+                if len(path) <= 5 and not (path and isinstance(path[-1], int) and path[-1] > MOST_STATEMENTS):
                     lines.setdefault(tuple(path), event.start_mark.line + 1)
                 if isinstance(event, events.CollectionStartEvent):
                     path.append(None if isinstance(event, events.MappingStartEvent) else 0)
@@ -194,18 +199,27 @@ class Lines:
 def as_yaml(document: Any) -> str:
     """Text that `parse_document` reads back as the same problem."""
     writer, text = YAML(typ="safe"), io.StringIO()
-    writer.sort_base_mapping_type_on_output, writer.default_flow_style, writer.width = False, None, 110  # type: ignore[assignment]
-    writer.dump(_typed(document), text)
+    writer.width = 110
+    start, end = (
+        (events.StreamStartEvent(), events.DocumentStartEvent()),
+        (events.DocumentEndEvent(), events.StreamEndEvent()),
+    )
+    writer.emit(chain(start, _events_for(document, 0), end), text)
     return re.sub(r"\n(?=\w+:$)", "\n\n", text.getvalue(), flags=re.MULTILINE)
 
 
-def _typed(value: Any) -> Any:
-    """Text that is plainly a number becomes one, so that it is written without quotes."""
-    if isinstance(value, dict):
-        return {key: _typed(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_typed(item) for item in value]
-    if isinstance(value, str) and (number := re.fullmatch(r"-?(?:0|[1-9]\d{0,14})(\.\d*[1-9])?", value)):
-        typed = float(value) if number[1] else int(value)
-        return typed if repr(typed) == value else value
-    return value
+def _events_for(value: Any, depth: int) -> Iterator[Any]:
+    if not isinstance(value, dict | list):
+        text = "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+        yield events.ScalarEvent(None, None, (value is None or text not in NULLS, True), text)
+        return
+    parts = list(chain.from_iterable(value.items())) if isinstance(value, dict) else value
+    one_line = depth > 1 and not any(isinstance(part, dict | list) for part in parts)
+    # Rows for combinations of states read best one below another.
+    one_line = one_line and not (isinstance(value, dict) and any(", " in key for key in value))
+    yield (events.MappingStartEvent if isinstance(value, dict) else events.SequenceStartEvent)(
+        None, None, True, flow_style=one_line
+    )
+    for part in parts:
+        yield from _events_for(part, depth + 1)
+    yield (events.MappingEndEvent if isinstance(value, dict) else events.SequenceEndEvent)()

@@ -59,6 +59,11 @@ def read_pgmx(root: Element, title: str) -> dict[str, Any]:
             parts.update(parents[name])
             sketch.formula(name, (" + " if potential.get("type") == "Sum" else " * ").join(parents[name]))
             continue
+        if parts_of := [parent for parent in parents[name] if roles[parent] == "utility"]:
+            raise InputError(
+                f"the node {name!r} combines {parts_of[0]!r} by {potential.get('type')!r}, which is not "
+                "supported"
+            )
         scope = (*parents[name], name) if roles[name] == "chance" else tuple(parents[name])
         table = np.broadcast_to(_table(sketch, name, scope, potential, {}), sketch.shape(name, scope))
         (sketch.chance if roles[name] == "chance" else sketch.utility)(name, parents[name], table)

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -10,12 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from weighup.errors import InputError, unknown
-from weighup.files.limits import MOST_SHEET_CELLS
+from weighup.files.limits import MOST_SHEET_CELLS, MOST_SHEET_ROWS
 from weighup.files.sheets.workbooks import check_workbook
 from weighup.files.storage import read_bytes, read_text
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".tab")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".ods")
+INVISIBLE = re.compile("[\u200b\ufeff\u200e\u200f\xad]")
 SEPARATORS = [",", ";", "\t", "|"]
 
 Cell = str | float  # a blank is the empty string
@@ -63,16 +65,17 @@ def _grid(source: str, rows: list[list[Any]], separator: str = "") -> Grid:
     if width * len(rows) > MOST_SHEET_CELLS:
         raise InputError(f"{source}: more than the limit of {MOST_SHEET_CELLS:,} cells")
     cells = [
-        [cell.strip() if type(cell) is str else _cell(cell) for cell in row] + [""] * (width - len(row))
+        [cell.strip() if type(cell) is str and cell.isascii() else _cell(cell) for cell in row]
+        + [""] * (width - len(row))
         for row in rows
     ]
     return Grid(source, cells, separator)
 
 
 def _cell(value: Any) -> Cell:
-    return (
-        float(value) if isinstance(value, int | float) and not isinstance(value, bool) else str(value).strip()
-    )
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return float(value)
+    return unicodedata.normalize("NFC", INVISIBLE.sub("", str(value))).strip()
 
 
 def _delimited(text: str, source: str) -> Grid:
@@ -80,12 +83,19 @@ def _delimited(text: str, source: str) -> Grid:
 
     if sum(map(text.count, (*SEPARATORS, "\n"))) > 2 * MOST_SHEET_CELLS:
         raise InputError(f"{source}: more than the limit of {MOST_SHEET_CELLS:,} cells")
+    if max(text.count("\n"), text.count("\r")) > MOST_SHEET_ROWS:
+        raise InputError(f"{source}: more than the limit of {MOST_SHEET_ROWS:,} rows")
+    if "\0" in text:
+        raise InputError(
+            f"{source}, line {text.count(chr(10), 0, text.index(chr(0))) + 1}: holds a NUL character, so it "
+            "is not plain text"
+        )
     if stated := re.match(r'"?sep=(.)"?(?=\r|\n)', text):
         separator, text = stated[1], text[stated.end() :]
     else:
         # Titles and notes stand apart from the table, and would only confuse the detector.
-        lines = [line for line in text[:50_000].splitlines()[:60] if sum(map(line.count, SEPARATORS))]
-        sample = "\n".join(lines[:-1] if len(text) > 50_000 and lines[1:] else lines)
+        lines = [line for line in text[:6000].splitlines()[:25] if sum(map(line.count, SEPARATORS))]
+        sample = "\n".join(lines[:-1] if len(text) > 6000 and lines[1:] else lines)
         dialect = Detector().detect(sample, delimiters=SEPARATORS, method="consistency") if sample else None
         separator = (dialect and dialect.delimiter) or ","
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)

@@ -62,7 +62,7 @@ def find_header(grid: Grid) -> int | None:
     for place, (number, row) in enumerate(rows):
         named = [c for c, cell in enumerate(row) if cell != "" and (not levels[place][c] or _is_year(cell))]
         filled = sum(cell != "" for cell in row)
-        if len(named) <= max(filled / 2, len(row) > 1) or _is_direction_row(row):
+        if len(named) <= max(filled / 2, len(row) > 1) or (found is not None and _is_direction_row(row)):
             continue
         below = levels[place + 1 : place + 1 + ROWS_TO_JUDGE]
         if (score := sum(any(line[c] for line in below) for c in named)) > best:
@@ -77,9 +77,10 @@ def _is_year(cell: Cell) -> bool:
 
 
 def _is_direction_row(row: list[Cell]) -> bool:
+    """Directions, and at most one other word: the row's own name."""
     words = [word for cell in row if (word := folded(text_of(cell)).rstrip("."))]
-    clear = [word for word in words[1:] or words if word in DIRECTIONS and word != "-"]
-    return bool(clear) and all(word in DIRECTIONS for word in words[1:])
+    others = [word for word in words if word not in DIRECTIONS]
+    return len(others) < 2 and bool(set(words) - {*others, "-"})
 
 
 def lay_out(grid: Grid, header: int) -> Layout:
@@ -88,7 +89,7 @@ def lay_out(grid: Grid, header: int) -> Layout:
         (number, row) for number, row in enumerate(grid.rows) if number > header and any(c != "" for c in row)
     ]
     first = next(c for c in range(len(headings)) if headings[c] != "" or any(row[c] != "" for _, row in body))
-    signs = [number for number, row in body if _only_signs(row[first + 1 :])]
+    signs = {number for number, row in body if _only_signs(row[first + 1 :])}
     for number, row in body:
         filled = [cell for cell in row if cell != ""]
         label = folded(
@@ -97,13 +98,15 @@ def lay_out(grid: Grid, header: int) -> Layout:
         role = ROLES.get(label)
         if row == headings:
             continue
-        if _is_direction_row(row) or (number in signs and (row[first] == "" or label in SIGNS)):
+        if (not any(map(looks_like_level, row)) and _is_direction_row(row)) or (
+            number in signs and (row[first] == "" or label in SIGNS)
+        ):
             role = "direction"
         elif role == "direction" and any(map(looks_like_level, row[first + 1 :])) and number not in signs:
             role = None  # an option that happens to have such a name
         elif (
             not role
-            and signs == [number]
+            and signs == {number}
             and number in (body[0][0], body[-1][0])
             and "-1" in map(text_of, row)
         ):
@@ -134,4 +137,7 @@ def lay_out(grid: Grid, header: int) -> Layout:
 
 
 def _only_signs(cells: list[Cell]) -> bool:
-    return any(cell != "" for cell in cells) and all(cell == "" or text_of(cell) in SIGNS for cell in cells)
+    if any(text_of(cell)[-1:] not in "10" and looks_like_level(cell) for cell in cells):
+        return False  # the quick way out, for nearly every row
+    texts = [text_of(cell) for cell in cells if cell != "" and ROLES.get(folded(cell)) != "direction"]
+    return bool(texts) and all(text in SIGNS for text in texts)

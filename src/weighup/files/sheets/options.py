@@ -11,7 +11,7 @@ from weighup.files.faults import Faults, Place
 from weighup.files.limits import MOST_CELLS, MOST_CRITERIA, MOST_OPTIONS
 from weighup.files.reading import Reading, Source, folded
 from weighup.files.sheets.grids import Cell, Grid
-from weighup.files.sheets.layout import Layout, find_header, lay_out
+from weighup.files.sheets.layout import HEADER_WITHIN, Layout, find_header, lay_out
 from weighup.files.sheets.notation import Notation, is_blank, looks_like_level, text_of
 
 NAME_HEADINGS = ("name", "option", "options", "alternative", "alternatives", "title", "label", "model")
@@ -146,6 +146,9 @@ def _only_table(grids: list[Grid]) -> Layout:
             f"{grids[0].source if grids else 'the workbook'}: found no header row with columns of numbers "
             "below it"
         )
+    for grid, _ in headers:
+        if sum(row.count("") < len(row) for row in grid.rows) > MOST_OPTIONS + HEADER_WITHIN:
+            raise InputError(f"{grid.source}: more than the limit of {MOST_OPTIONS:,} options")
     layouts = [lay_out(*pair) for pair in headers]
     layouts = [layout for layout in layouts if "direction" in layout.special] or layouts
     if len(layouts) > 1:
@@ -176,10 +179,19 @@ def _naming_column(free: list[Column], columns: list[Column]) -> Column | None:
         for column in texts
         if not any(c.is_numeric and not is_id(c) for c in columns[1 : columns.index(column)])
     ]
-    distinct = [
-        column for column in leading if len(set(column.cells)) == len(column.cells) and not is_id(column)
+    whole = [
+        column for column in texts if "" not in column.cells and len(set(column.cells)) == len(column.cells)
     ]
-    return next(iter([*named, *distinct, *leading, *filter(is_id, free[:1]), *texts]), None)
+    # Among several, ids and long notes make worse names.
+    whole.sort(
+        key=lambda column: (
+            column not in leading,
+            is_id(column),
+            max(len(text_of(c)) for c in column.cells) > 40,
+        )
+    )
+    first = [column for column in leading if "" not in column.cells]
+    return next(iter([*named, *whole, *first, *filter(is_id, free[:1]), *leading, *texts]), None)
 
 
 def _criteria(
