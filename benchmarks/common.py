@@ -61,3 +61,10 @@ def command(*arguments, **environment):
     if status:
         raise RuntimeError(f"weighup {arguments} failed")
     return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def table(rows):
+    """Dicts with the same keys, as Markdown."""
+    rows = list(rows)
+    lines = [list(rows[0]), ["---"] * len(rows[0]), *(row.values() for row in rows)]
+    return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines)

@@ -67,17 +67,21 @@ class Stage:
         """Best first. None is asked twice, and those on a skipped topic come last."""
         asked = [exchange.question for exchange in self.exchanges]
         skipped = {exchange.question.topic for exchange in self.exchanges if exchange.answer == "skip"}
-        coin = random_for(self.method.settings.seed, len(asked), "side").random()
         unwelcome = []
         for question, score in self.method.candidates(self.belief, self.exchanges):
             if question in asked or question.swapped() in asked:
                 continue
-            candidate = question.swapped() if self.method.SHUFFLES_SIDES and coin < 0.5 else question, score
+            candidate = question.swapped() if self._swaps else question, score
             if question.topic in skipped:
                 unwelcome.append(candidate)
             else:
                 yield candidate
         yield from unwelcome
+
+    @cached_property
+    def _swaps(self) -> bool:
+        coin = random_for(self.method.settings.seed, len(self.exchanges), "side").random()
+        return self.method.SHUFFLES_SIDES and coin < 0.5
 
     @cached_property
     def _early_reason(self) -> str | None:
@@ -89,24 +93,34 @@ class Stage:
             return "max_loss"
         if reason := self.method.reason_to_stop(self.belief, self.losses):
             return reason
-        return "max_questions" if len(self.exchanges) - self.set_aside >= settings.most_questions else None
+        return "max_questions" if self.asked >= settings.most_questions else None
+
+    @property
+    def asked(self) -> int:
+        """The questions that count towards the limit, as checks do not."""
+        return sum(not exchange.question.check for exchange in self.exchanges) - self.set_aside
 
     @cached_property
     def question(self) -> Question | None:
-        if self._early_reason:
+        ending = self._early_reason is not None
+        if self._early_reason != "settled" and (
+            check := self.method.check(self.belief, self.exchanges, ending)
+        ):
+            return self.shown or (check.swapped() if self._swaps and check.check == "dominated" else check)
+        if ending:
             return None
         return self.shown or next((question for question, _ in self.candidates()), None)
 
     @property
     def reason(self) -> str | None:
-        return self._early_reason or (None if self.question else "no_questions")
+        return None if self.question else self._early_reason or "no_questions"
 
     @property
     def progress(self) -> float:
         """From 0 to 1, and never backwards: the nearer of the target loss and the last question."""
         if not self.question:
             return 1.0
-        done = [(len(self.exchanges) - self.set_aside) / self.method.settings.most_questions]
+        done = [min(0.95, self.asked / max(self.method.settings.most_questions, 1))]
         for count, loss in enumerate(self.losses, 1):
             stake, target = max(self.losses[:count]), self.method.target_loss(self.losses[:count])
             if target and loss > target:

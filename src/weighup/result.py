@@ -90,7 +90,7 @@ class Result:
     def close(self) -> list[int]:
         """The strategies that are too close to the best to call."""
         others = sorted(self.order[1:].tolist(), key=lambda strategy: -self.chances[strategy])
-        if self.chance_best >= CLEAR:
+        if self.chance_best >= CLEAR and not self.flagged:
             return [strategy for strategy in others if self.chances[strategy] >= CLEAR]
         return others[:1] + [strategy for strategy in others[1:] if self.chances[strategy] >= RIVAL]
 
@@ -102,9 +102,14 @@ class Result:
     def too_close_to_call(self) -> bool:
         return bool(self.close)
 
+    @property
+    def flagged(self) -> bool:
+        """Whether the answers look random. If so, nothing is said with confidence."""
+        return self.method.flags(self.belief)
+
     @cached_property
     def estimates(self) -> dict[str, Estimate]:
-        return estimates(self.belief)
+        return estimates(self.belief, self.problem.prior is None and self.problem.UNKNOWNS == "weights")
 
     @cached_property
     def categories(self) -> Mapping[str, str]:
@@ -134,6 +139,7 @@ class Result:
             "chance_best": self.chance_best,
             "too_close_to_call": self.too_close_to_call,
             "rivals": self.rivals,
+            "flagged": self.flagged,
             "reason": self.reason,
             "questions": len(self.exchanges),
             "set_aside": self.set_aside,

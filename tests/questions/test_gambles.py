@@ -25,10 +25,10 @@ def test_a_gamble_is_scored_as_its_expected_utilities_say(kind):
             sum(chance * utilities[diagram.index[name]] for name, chance in side.items())
             for side in (question.a, question.b)
         )
-        stakes, swapped = (Stakes.of(each, diagram, people[:, 0]) for each in (question, question.swapped()))
-        assert stakes.gain - stakes.loss == pytest.approx(a - b) == swapped.loss - swapped.gain
+        stakes, swapped = (Stakes.of(each, diagram, people[:, :1]) for each in (question, question.swapped()))
+        assert stakes.lead[0] == pytest.approx(a - b) == -swapped.lead[0]
         assert abs(position) > 9 or position - catalogue.levels[family, level] == pytest.approx(
-            stakes.log_ratio, abs=1e-3
+            stakes.log_ratio[0], abs=1e-3
         )
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from weighup.beliefs.belief import Belief
+from weighup.numerics import Array, resample
 
 COVERAGE = 0.9
 
@@ -15,12 +16,25 @@ class Estimate(NamedTuple):
     high: float
 
 
-def estimates(belief: Belief) -> dict[str, Estimate]:
-    """The shortest 90% intervals: unlike central ones, they reach zero when a weight may be nil."""
-    ordered = np.sort(belief.unweighted(len(belief.weights), np.random.default_rng(0)), axis=1)
-    held = int(COVERAGE * ordered.shape[1])
+def estimates(belief: Belief, assumed_flat: bool) -> dict[str, Estimate]:
+    """`assumed_flat` says that the weights' prior is uniform only for want of a better one.
+
+    Real people care about fewer things than that suggests. So each interval then also covers what it
+    would be under a Dirichlet(½) prior.
+    """
+    low, high = _shortest(belief.samples, belief.weights)
+    if assumed_flat:
+        lopsided = -0.5 * np.log(belief.samples.astype(float) + 1e-4).sum(axis=0)
+        weights = belief.weights * np.exp(np.minimum(lopsided - np.quantile(lopsided, 0.99), 0))
+        other = _shortest(belief.samples, weights)
+        low, high = np.minimum(low, other[0]), np.maximum(high, other[1])
+    rows = zip(belief.decision.unknowns, belief.mean.tolist(), low.tolist(), high.tolist(), strict=True)
+    return {name: Estimate(*figures) for name, *figures in rows}
+
+
+def _shortest(samples: Array, weights: Array) -> tuple[Array, Array]:
+    """Unlike central intervals, these reach zero when a weight may be nil."""
+    ordered = np.sort(samples[:, resample(weights, len(weights), np.random.default_rng(0))], axis=1)
+    held, rows = int(COVERAGE * len(weights)), np.arange(len(samples))
     starts = (ordered[:, held:] - ordered[:, :-held]).argmin(axis=1)
-    return {
-        name: Estimate(float(mean), float(row[start]), float(row[start + held]))
-        for name, mean, row, start in zip(belief.decision.unknowns, belief.mean, ordered, starts, strict=True)
-    }
+    return ordered[rows, starts], ordered[rows, starts + held]

@@ -8,7 +8,7 @@ import numpy as np
 from weighup.beliefs.chain import Chain
 from weighup.decisions.base import Appraisal, Decision
 from weighup.numerics import Array, Random, effective_size, resample
-from weighup.questions.answering import SHARES, Likelihood
+from weighup.questions.answering import CAREFUL, RANDOM, SHARES, Likelihood
 from weighup.questions.base import Contrast
 
 THINNEST = 0.6  # the effective share of the samples below which they are renewed
@@ -48,19 +48,34 @@ class FallibleBelief(Belief):
 
     chain: Chain
     state: Array
+    shares: Array  # of each kind of respondent, before any answer
     answers: tuple[tuple[Contrast, str], ...]
     fit: Array  # (respondents, samples): the chance of each kind of respondent, given each sample
 
     @classmethod
-    def before_answers(cls, decision: Decision, chain: Chain, size: int, random: Random) -> "FallibleBelief":
+    def before_answers(
+        cls, decision: Decision, chain: Chain, size: int, random: Random, shares: Array = SHARES
+    ) -> "FallibleBelief":
         state = chain.start(size, random)
-        fit = np.broadcast_to(SHARES[:, None], (len(SHARES), size))
-        return cls(decision, chain.samples(state), equally_weighted(size), chain, state, (), fit)
+        fit = np.broadcast_to(shares[:, None], (len(shares), size))
+        return cls(decision, chain.samples(state), equally_weighted(size), chain, state, shares, (), fit)
 
     @property
     def respondents(self) -> Array:
         """The chance that the person is each kind of respondent."""
         return np.asarray(self.fit @ self.weights)
+
+    @property
+    def chance_random(self) -> float:
+        return float(self.respondents[RANDOM])
+
+    def hopeful(self, factor: float) -> "FallibleBelief":
+        """As if careful respondents were so many times as common."""
+        joint = self.fit * np.where(np.arange(len(SHARES)) == CAREFUL, factor, 1.0)[:, None]
+        chance = joint.sum(axis=0)
+        hoped = replace(self, weights=self.weights * chance / (self.weights @ chance), fit=joint / chance)
+        vars(hoped)["appraisal"] = self.appraisal  # the same strategies serve, and cost most to find
+        return hoped
 
     def given(self, contrast: Contrast, answer: str, random: Random) -> "FallibleBelief":
         """Reweight; then, if the samples have thinned out, resample and move."""
@@ -74,16 +89,16 @@ class FallibleBelief(Belief):
     def renewed(self, size: int, random: Random) -> "FallibleBelief":
         """The same belief, as `size` equally likely samples."""
         if not self.answers:
-            return self.before_answers(self.decision, self.chain, size, random)
+            return self.before_answers(self.decision, self.chain, size, random, self.shares)
         likelihood = Likelihood.of(self.answers)
         state = self.chain.move(
             self.state.take(resample(self.weights, size, random), axis=1),
-            lambda samples: np.log(SHARES @ likelihood.by_respondent(self.decision, samples)),
+            lambda samples: np.log(self.shares @ likelihood.by_respondent(self.decision, samples)),
             likelihood.rows,
             random,
         )
         samples = self.chain.samples(state)
-        joint = SHARES[:, None] * likelihood.by_respondent(self.decision, samples)
+        joint = self.shares[:, None] * likelihood.by_respondent(self.decision, samples)
         return replace(
             self, samples=samples, weights=equally_weighted(size), state=state, fit=joint / joint.sum(axis=0)
         )

@@ -16,6 +16,8 @@ MOST_GROUPS = 8
 FOLDS = 4
 SHRINKAGES = (1.0, 0.6, 0.25, 0.0)
 BANDWIDTHS = (0.2, 0.35, 0.5, 0.7, 0.85)
+BROAD_SHARES = np.array([0.0, 0.1, 0.15, 0.2, 0.3, 0.45])
+FEW_PEOPLE, RESAMPLES = 300, 6
 MOST_KERNELS = 400
 BORROWED_PEOPLE = 20.0  # a band's prior leans on everyone else by this much
 # More people than this change the fit little, and rows with their own pattern of gaps cost far more.
@@ -72,15 +74,16 @@ def learn(
         if blank.over == "weights"
         else _as_unit(people[order], blank, random)
     )
-    shape = _best_shape(blank, unit[: _affordable(unit, MOST_TO_CHOOSE)], family, seed, progress)
+    shape, broad = _best_shape(blank, unit[: _affordable(unit, MOST_TO_CHOOSE)], family, seed, progress)
     progress("fitting")
     unit = unit[: _affordable(unit, MOST_TO_FIT, 10)]
-    prior = _fit(blank, unit, np.ones(len(unit)), shape, seed)
+    blank = replace(blank, broad=broad)
+    prior = _steadied(blank, unit, np.ones(len(unit)), shape, seed)
     if covariate:
         levels, bands = covariate[1][order][: len(unit)], {}
         for level in sorted(set(covariate[1].tolist()) - {""}):
             progress(f"fitting {level}")
-            bands[level] = _fit(blank, unit, borrowing(levels == level), shape, seed).groups
+            bands[level] = _steadied(blank, unit, borrowing(levels == level), shape, seed).groups
         prior = replace(prior, covariate=covariate[0], bands=bands)
     return Learned(prior, len(people), shape)
 
@@ -164,6 +167,23 @@ def _fit(blank: Prior, unit: Array, weights: Array, shape: Shape, seed: int) -> 
     return replace(blank, skewed=shape.skewed, groups=groups)
 
 
+def _steadied(blank: Prior, unit: Array, weights: Array, shape: Shape, seed: int) -> Prior:
+    """Groups fitted to few people are too sure of themselves, so this averages fits to resamples of them.
+
+    Only for weights: every group of a prior over utilities slows each step of an interview.
+    """
+    if blank.over != "weights" or shape.groups == 1 or len(unit) > FEW_PEOPLE:
+        return _fit(blank, unit, weights, shape, seed)
+    resamples = random_for(seed, 0, "resamples").integers(len(unit), size=(RESAMPLES, len(unit)))
+    fits = [
+        _fit(blank, unit[rows], weights[rows], shape, seed + k).groups for k, rows in enumerate(resamples)
+    ]
+    shares, means, covariances = (
+        np.concatenate([getattr(fit, part) for fit in fits]) for part in ("shares", "means", "covariances")
+    )
+    return replace(blank, skewed=shape.skewed, groups=Gaussians(shares / RESAMPLES, means, covariances))
+
+
 def _deviations(groups: Gaussians) -> Array:
     return np.asarray(np.sqrt(groups.covariances.diagonal(axis1=1, axis2=2)))
 
@@ -179,21 +199,25 @@ def uncut_means(means: Array, deviations: Array) -> Array:
 
 
 def _heights(prior: Prior, unit: Array) -> Array:
-    """Each person's log density, relative to the uniform, so that all families compare."""
+    """Each person's log density under the groups, relative to the uniform, so that families compare."""
     if prior.over == "weights":
-        return prior.log_density_of_weights(unit.T)
+        return replace(prior, broad=0.0).log_density_of_weights(unit.T)
     rows, groups = Rows(variables(unit, prior.over, prior.skewed)), prior.groups
     logs = rows.log_densities(groups)
     if prior.skewed:
         logs -= np.nansum(np.log(unit * (1 - unit)), axis=1)
     else:
         logs -= np.log(cut_normal(groups.means, _deviations(groups), 0, 1)[0]) @ rows.seen.T
-    return np.asarray(np.logaddexp(log_sum(logs) + np.log1p(-prior.broad), np.log(prior.broad)))
+    return log_sum(logs)
 
 
-def _best_shape(blank: Prior, unit: Array, family: str, seed: int, progress: Progress) -> Shape:
-    """By cross-validation: the correlations' shrinkage, then more groups while they clearly help."""
+def _best_shape(blank: Prior, unit: Array, family: str, seed: int, progress: Progress) -> tuple[Shape, float]:
+    """By cross-validation: the correlations' shrinkage, then more groups while they clearly help.
+
+    Also the broad share that suits the shape best.
+    """
     folds, heights = np.arange(len(unit)) % FOLDS, dict[Shape, Array]()
+    broad: dict[Shape, float] = {}
 
     def score(shape: Shape) -> float:
         if shape not in heights:
@@ -201,7 +225,11 @@ def _best_shape(blank: Prior, unit: Array, family: str, seed: int, progress: Pro
             fits = (
                 _fit(blank, unit[folds != k], np.ones(np.sum(folds != k)), shape, seed) for k in range(FOLDS)
             )
-            heights[shape] = np.concatenate([_heights(fit, unit[folds == k]) for k, fit in enumerate(fits)])
+            own = np.concatenate([_heights(fit, unit[folds == k]) for k, fit in enumerate(fits)])
+            shares = np.maximum(BROAD_SHARES, blank.broad)[:, None]
+            mixed = np.logaddexp(own + np.log1p(-shares), np.log(shares))
+            best = mixed.mean(axis=1).argmax()
+            heights[shape], broad[shape] = mixed[best], float(shares[best, 0])
         return float(heights[shape].mean())
 
     def grown(skewed: bool) -> Shape:
@@ -219,11 +247,9 @@ def _best_shape(blank: Prior, unit: Array, family: str, seed: int, progress: Pro
         return best
 
     if family == "independent":
-        return Shape(skewed=False)
+        return Shape(skewed=False), blank.broad
     scales = {"auto": (True, False), "skewed": (True,), "people": (True,)}.get(family, (False,))
     best = max(map(grown, scales), key=score)
-    return (
-        max((replace(best, bandwidth=width) for width in BANDWIDTHS), key=score)
-        if family == "people"
-        else best
-    )
+    if family == "people":
+        best = max((replace(best, bandwidth=width) for width in BANDWIDTHS), key=score)
+    return best, broad[best]

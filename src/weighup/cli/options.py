@@ -107,6 +107,7 @@ setting_options = together(
     click.option("--max-questions", type=int, help="Ask at most this many.  [default: 25]"),
     click.option("--seed", type=int, help="The same seed and answers give the same questions.  [default: 0]"),
     click.option("--questions", metavar="KIND", multiple=True, help="A kind of question to ask; repeatable."),
+    click.option("--checks/--no-checks", default=None, help="Add check questions, to notice random answers."),
     click.option(
         "--answer-weights", type=choice("equal", "probability"), help="valkenhoef: how answers count."
     ),

@@ -40,6 +40,10 @@ class Decision(Protocol):
     def ranges(self) -> Array:
         """(2, unknowns): the scale that each unknown refers to."""
 
+    @property
+    def scale(self) -> float:
+        """How far apart the best and the worst that questions can show are."""
+
     def features(self, samples: Array, rows: Array) -> Array:
         """(rows, samples): the quantities that questions weigh against each other."""
 

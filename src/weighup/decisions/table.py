@@ -71,6 +71,10 @@ class Table:
                 values[option, criterion] = cell.expect(self.criteria[criterion].value)
         return values
 
+    @property
+    def scale(self) -> float:
+        return 1.0
+
     def features(self, samples: Array, rows: Array) -> Array:
         return np.asarray(samples[rows])
 

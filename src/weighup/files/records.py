@@ -38,6 +38,7 @@ class ComparisonSection(Section):
     a: dict[str, float | str]
     b: dict[str, float | str]
     units: dict[str, str]
+    check: Literal["", "dominated", "repeat"] = ""
 
 
 class GambleSection(Section):
@@ -45,6 +46,7 @@ class GambleSection(Section):
     a: dict[str, Annotated[float, Field(gt=0, le=1)]]
     b: dict[str, Annotated[float, Field(gt=0, le=1)]]
     phrases: dict[str, tuple[str, ...]]
+    check: Literal["", "dominated", "repeat"] = ""
 
 
 @dataclass(frozen=True)
@@ -132,9 +134,9 @@ def read_question(data: Any, faults: Faults, *place: str | int) -> Question | No
             or gamble.phrases.keys() != {*gamble.a, *gamble.b}
         ):
             faults.add(place, "expected one outcome against two others, each with its phrases")
-        return Gamble(gamble.a, gamble.b, gamble.phrases)
+        return Gamble(gamble.a, gamble.b, gamble.phrases, gamble.check)
     if not (shown := faults.section(ComparisonSection, data, *place)):
         return None
     if not shown.a.keys() == shown.b.keys() == shown.units.keys():
         faults.add(place, "its sides name different criteria")
-    return Comparison(shown.kind, shown.a, shown.b, shown.units)
+    return Comparison(shown.kind, shown.a, shown.b, shown.units, shown.check)

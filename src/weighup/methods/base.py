@@ -51,6 +51,14 @@ class Method(ABC, Generic[OwnBelief]):
         # A surprising answer can show that more is at stake than it first seemed.
         return self.goal.SHARE * max(losses) if self.settings.max_loss is None else self.settings.max_loss
 
+    def check(self, belief: OwnBelief, exchanges: Sequence[Exchange], ending: bool) -> Question | None:
+        """A check question, if one is due."""
+        return None
+
+    def flags(self, belief: OwnBelief) -> bool:
+        """Whether the answers look random."""
+        return False
+
     def details(self, belief: OwnBelief) -> dict[str, Any]:
         """Figures of the method's own, for the result."""
         return {}

@@ -14,7 +14,7 @@ from weighup.errors import InputError
 from weighup.numerics import Array
 from weighup.problem import Problem
 
-MOST_CONTENDERS = 24
+MOST_CONTENDERS = 16
 MOST_CONTESTS = 16
 TINY = 1e-15
 
@@ -51,7 +51,7 @@ class Goal(ABC):
 
 
 class Choose(Goal):
-    SHARE = 0.1
+    SHARE = 0.085
 
     def losses(self, belief: Belief, people: Belief) -> Array:
         return people.appraisal.regret(int(belief.appraisal.means.argmax()))
@@ -64,7 +64,24 @@ class Choose(Goal):
         shares = appraisal.wins @ belief.weights.astype(np.float32)
         shares[appraisal.means.argmax()] += 1
         contenders = np.argsort(-shares, kind="stable")[: min(np.count_nonzero(shares), MOST_CONTENDERS)]
-        return Focus(appraisal.regret(contenders), _soft_least)
+        regrets, count = appraisal.regret(contenders).astype(np.float32), len(contenders)
+        if count < 2:
+            return Focus(regrets, _soft_least)
+        # A win counts by the root of its margin, so that little effort goes into parting near equals.
+        wins = appraisal.wins[contenders]
+        margins = np.where(wins, regrets.max(), regrets).min(axis=0)
+        wins = wins * np.sqrt(margins / (margins.max() + TINY))
+        regrets /= regrets.max() + TINY
+        weights = belief.weights.astype(np.float32)
+        # Entropy plans well for the long run, and regret for the next answer. Each starts near 1.
+        per_bit, per_regret = (
+            1 / (_entropy(wins @ weights) + 1e-6),
+            0.5 / (_soft_least(regrets @ weights) + 1e-9),
+        )
+        return Focus(
+            np.vstack([wins, regrets]),
+            lambda sums: per_bit * _entropy(sums[..., :count]) + per_regret * _soft_least(sums[..., count:]),
+        )
 
 
 class Rank(Goal):
@@ -144,6 +161,13 @@ def _soft_least(regrets: Array) -> Array:
     return np.asarray(
         (np.square(1 / np.maximum(regrets, TINY)) @ np.ones(regrets.shape[-1], np.float32)) ** -0.5
     )
+
+
+def _entropy(masses: Array) -> Array:
+    """Times their total."""
+    masses, ones = np.maximum(masses, TINY), np.ones(masses.shape[-1], np.float32)
+    total = masses @ ones
+    return np.asarray(total * np.log(total) - (masses * np.log(masses)) @ ones)
 
 
 def _contests(leads: Array, belief: Belief) -> Focus:

@@ -33,6 +33,7 @@ class Settings:
     max_questions: int | None = None
     seed: int = 0
     questions: tuple[str, ...] = ()  # the kinds to ask; empty for the method's own
+    checks: bool = False  # for auto: ask check questions too
     # The rest are for valkenhoef alone.
     answer_weights: str = "equal"
     stopping: str | None = None  # relative, unless max_loss is stated
@@ -53,6 +54,8 @@ class Settings:
                 reach = f"from {low} to {high}" if high < math.inf else f"of at least {low}"
                 raise InputError(f"{name} is {value!r}; expected {number} {reach}")
             object.__setattr__(self, name, int(value) if kind is Integral else float(value))
+        if self.checks not in (True, False) or (self.checks and self.method != "auto"):
+            raise InputError("checks is true or false, and only the method 'auto' can ask them")
         kinds = [self.questions] if isinstance(self.questions, str) else self.questions
         object.__setattr__(self, "questions", tuple(kinds))
         for name in ("answer_weights", "stopping", "epsilon", "quantile", "points"):

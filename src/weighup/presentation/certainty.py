@@ -63,6 +63,7 @@ def stopping(result: Result) -> str:
         "max_loss": _("the expected loss reached the level that was set"),
         "max_questions": _("that is the most allowed, though some doubt is left"),
         "no_questions": _("no useful question is left"),
+        "inconsistent": _("the answers do not fit together"),
         "relative": _("no answer to any question would lower the entropy enough"),
         "absolute": _("not even exact weights would lower the entropy enough"),
         None: _("the interview is not finished, and more answers could change this"),

@@ -43,7 +43,7 @@ def learned_blocks(learned: Learned, people: Array) -> list[Block]:
     family = "a smoothed table of people" if shape.bandwidth else "skewed" if shape.skewed else "Gaussian"
     within = "independent" if shape.shrinkage == 1 else "correlated"
     facts = [
-        f"Family: {family}. Groups: {len(prior.groups.shares)}, {within} within each.",
+        f"Family: {family}. Groups: {shape.groups}, {within} within each.",
         f"A broad share of {prior.broad:.0%} allows for people unlike these.",
     ]
     if prior.covariate:

@@ -14,6 +14,12 @@ LONG_ROWS = 5
 
 def headline(result: Result) -> Block:
     reasons = reasons_for(result)
+    if result.flagged:
+        advice = _(
+            "Some of your answers point in different directions, so they do not show what fits you. You "
+            "may like to start again, or to talk the questions through with someone."
+        )
+        return Block(_("No clear result"), [advice])
     match result.method.settings.goal:
         case "rank":
             return Block(_("The order that fits your answers"), (), _standings(reasons))
@@ -40,6 +46,8 @@ def headline(result: Result) -> Block:
 
 def summary(result: Result) -> list[Block]:
     reasons, goal = reasons_for(result), result.method.settings.goal
+    if result.flagged:
+        return [headline(result)]
     blocks = [headline(result), Block(_("How sure"), list(certainty(result)))]
     if goal == "choose" and (why := list(reasons.why())):
         blocks.append(Block(_("Why"), why))

@@ -43,11 +43,13 @@ def simulation_blocks(title: str, figures: Mapping[str, Any]) -> list[Block]:
     who = f"{figures['people']:,} simulated people, answering in the style '{figures['answers']}'. "
     who += f"Method {figures['method']}, goal {figures['goal']}, seed {figures['seed']}."
     legend = "± is the mean's 95% margin, 95th the percentile, and spread the standard deviation."
+    checks = f"The 90% intervals held {figures['interval_coverage']:.0%} of the true weights or utilities. "
+    checks += f"{figures['flagged']:.0%} of people were flagged as answering at random."
     overall = (
         [f"The mean distance from indifference is {distances['mean']:.2f}."] if distances["mean"] else []
     )
     header = ["Question", "People asked", "Predicted loss", "True loss", "Distance"]
     return [
-        Block(title, [who, legend], Grid(["Figure", *COLUMNS.values()], totals)),
+        Block(title, [who, legend, checks], Grid(["Figure", *COLUMNS.values()], totals)),
         Block("By question", overall, Grid(header, steps)),
     ]

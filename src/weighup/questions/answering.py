@@ -19,17 +19,24 @@ class Respondent(NamedTuple):
     share: float  # of people, before any answer
     doublings: int  # k = 2 ** doublings, at most 32
     slip: float
+    blur: float = 0.0  # added to G and L, as a share of the scale: differences below it are hard to feel
+    fear: float = 0.0  # a small risk's odds are felt as their power 1 − fear
 
 
+# docs/questions.md gives the real answers behind these figures.
 RESPONDENTS = np.array(
     [
-        Respondent(0.20, 5, 0.01),
-        Respondent(0.55, 2, 0.05),
-        Respondent(0.24, 1, 0.10),
+        Respondent(0.30, 5, 0.004),
+        Respondent(0.19, 2, 0.05),
+        Respondent(0.12, 2, 0.05, fear=0.3),
+        Respondent(0.18, 2, 0.02, blur=0.1),
+        Respondent(0.11, 1, 0.04),
+        Respondent(0.09, 3, 0.12),
         Respondent(0.01, 0, 0.50),  # answers at random
     ],
     dtype=np.float32,
 )
+CAREFUL, RANDOM = 0, -1
 SHARES = RESPONDENTS[:, 0].astype(np.float64)
 
 # Nobody who says "about the same" means it to within a few percent, and some mean "I don't know".
@@ -44,6 +51,7 @@ class Likelihood:
     rows: Array  # the features that they involve
     forms: Array  # (2 × answers, rows): each answer's gain, then its loss
     same: Array  # (answers,): whether the answer was "about the same"
+    risks: Array  # (answers,): each contrast's `risk`
 
     @classmethod
     def of(cls, answers: Sequence[tuple[Contrast, str]]) -> "Likelihood":
@@ -52,18 +60,25 @@ class Likelihood:
         rows = sorted({row for side in sums for row in side})
         forms = np.array([[side.get(row, 0.0) for row in rows] for side in sums])
         same = np.array([answer == "same" for _, answer in answers], dtype=np.bool_)
-        return cls(np.array(rows, dtype=np.int64), forms.reshape(len(sums), len(rows)), same)
+        risks = np.array([contrast.risk for contrast in taken], dtype=np.float32)
+        return cls(np.array(rows, dtype=np.int64), forms.reshape(len(sums), len(rows)), same, risks)
 
     def by_respondent(self, decision: Decision, samples: Array) -> Array:
         """(respondents, samples)."""
         features = decision.features(samples, self.rows)
-        return _chances(self.forms.astype(features.dtype) @ features, self.same)
+        return _chances(
+            (self.forms / decision.scale).astype(features.dtype) @ features, self.same, self.risks
+        )
+
+
+def shares_with(random_share: float) -> Array:
+    return np.append(SHARES[:RANDOM] * (1 - random_share) / (1 - SHARES[RANDOM]), random_share)
 
 
 def chance_of_a(margins: Array) -> Array:
     """(respondents, margins), where a margin is log(G / L)."""
     gain = (1 / (1 + np.exp(-margins))).astype(np.float32)
-    return _chances(np.array([gain, 1 - gain]), np.array([False]))
+    return _chances(np.array([gain, 1 - gain]), np.array([False]), np.zeros(1, np.float32))
 
 
 def margin(gain: Array, loss: Array) -> Array:
@@ -73,10 +88,14 @@ def margin(gain: Array, loss: Array) -> Array:
 
 
 @kernel
+def _net(gain: np.float32, loss: np.float32) -> np.float32:
+    """A negative loss is a gain."""
+    return max(gain, np.float32(0)) - min(loss, np.float32(0)) + np.float32(1e-12)
+
+
+@kernel
 def ratio(gain: np.float32, loss: np.float32) -> np.float32:
-    """G / L. A negative loss is a gain, and a negative gain a loss."""
-    zero, tiny = np.float32(0), np.float32(1e-12)
-    return (max(gain, zero) - min(loss, zero) + tiny) / (max(loss, zero) - min(gain, zero) + tiny)
+    return _net(gain, loss) / _net(loss, gain)
 
 
 @kernel
@@ -87,31 +106,34 @@ def _ratios(gain: Array, loss: Array) -> Array:
     return gain
 
 
-def _chances(sides: Array, same: Array) -> Array:
+def _chances(sides: Array, same: Array, risks: Array) -> Array:
     chances = np.ones((len(RESPONDENTS), sides.shape[1]))
-    _multiply_chances(chances, sides.astype(np.float32, copy=False), same, RESPONDENTS)
+    _multiply_chances(chances, sides.astype(np.float32, copy=False), same, risks, RESPONDENTS)
     return chances
 
 
 @kernel
-def _multiply_chances(chances: Array, sides: Array, same: Array, respondents: Array) -> None:
-    one = np.float32(1)
-    odds = np.empty(sides.shape[1], np.float32)
+def _multiply_chances(chances: Array, sides: Array, same: Array, risks: Array, respondents: Array) -> None:
+    zero, one = np.float32(0), np.float32(1)
+    for_a, for_b = np.empty(sides.shape[1], np.float32), np.empty(sides.shape[1], np.float32)
     for answer in range(len(same)):
         gain, loss, level = sides[2 * answer], sides[2 * answer + 1], same[answer]
-        for sample in range(len(odds)):
-            odds[sample] = ratio(loss[sample], gain[sample])
+        for sample in range(len(for_a)):
+            for_a[sample], for_b[sample] = _net(gain[sample], loss[sample]), _net(loss[sample], gain[sample])
         for kind in range(len(respondents)):
-            doublings, slip, chance = int(respondents[kind, 1]), respondents[kind, 2], chances[kind]
-            floor, rise = slip, one - slip - slip
+            _, doublings, slip, blur, fear = respondents[kind]
+            floor, rise, chance = slip, one - slip - slip, chances[kind]
             if level:
-                doublings, floor = min(doublings, SAME_DOUBLINGS), max(slip, np.float32(SAME_FLOOR))
+                doublings, floor = (
+                    min(doublings, np.float32(SAME_DOUBLINGS)),
+                    max(slip, np.float32(SAME_FLOOR)),
+                )
             limit = np.float32(1e8 ** (0.5**doublings))  # keeps the power within single precision
-            least = one / limit
-            for sample in range(len(odds)):
-                power = min(max(odds[sample], least), limit)
+            least, felt = one / limit, np.float32(np.exp(-fear * risks[answer]))
+            for sample in range(len(for_a)):
+                power = min(max(felt * (for_b[sample] + blur) / (for_a[sample] + blur), least), limit)
                 for doubling in range(5):
-                    power = power * power if doubling < doublings else power
+                    power = power * power if zero + doubling < doublings else power
                 taken = one / (one + power)
                 shape = np.float32(4) * taken * (one - taken) if level else taken
                 chance[sample] *= floor + rise * shape

@@ -29,9 +29,10 @@ class Contrast:
 
     gain: Mapping[int, float]
     loss: Mapping[int, float]
+    risk: float = 0.0  # the log odds against a small risk that A avoids; negative if A runs it
 
     def reversed(self) -> "Contrast":
-        return Contrast(self.loss, self.gain)
+        return Contrast(self.loss, self.gain, -self.risk)
 
 
 class Question(Protocol):
@@ -39,6 +40,10 @@ class Question(Protocol):
 
     @property
     def kind(self) -> str: ...
+
+    @property
+    def check(self) -> str:
+        """ "dominated" or "repeat" for a check question, and otherwise empty."""
 
     @property
     def topic(self) -> Hashable:
@@ -52,6 +57,12 @@ class Question(Protocol):
 
     def swapped(self) -> "Question":
         """The same question with its sides exchanged."""
+
+    def repeated(self) -> "Question":
+        """As a check, with its sides exchanged."""
+
+    def dominated(self, decision: Any) -> "Question | None":
+        """A check that looks like this question, in which side A is better for everyone."""
 
     def to_dict(self) -> dict[str, Any]: ...
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from weighup.decisions.criteria import Criterion, Level
 from weighup.decisions.table import Table
 from weighup.errors import InputError
@@ -26,6 +28,7 @@ class Comparison:
     a: Mapping[str, Level]
     b: Mapping[str, Level]
     units: Mapping[str, str]
+    check: str = ""
 
     @classmethod
     def of(cls, kind: str, levels: Mapping[Criterion, tuple[float, float]]) -> "Comparison":
@@ -57,7 +60,7 @@ class Comparison:
             gaps[decision.index[name]] = a - b
         gain = {row: gap for row, gap in gaps.items() if gap > 0}
         loss = {row: -gap for row, gap in gaps.items() if gap < 0}
-        return Contrast(gain, loss) if gain and loss else None
+        return Contrast(gain, loss) if (gain and loss) or (self.check == "dominated" and gaps) else None
 
     def checked(self, answer: object) -> Answer:
         if self.kind not in RATING_KINDS:
@@ -73,5 +76,20 @@ class Comparison:
     def swapped(self) -> "Comparison":
         return replace(self, a=self.b, b=self.a)
 
+    def repeated(self) -> "Comparison":
+        return replace(self.swapped(), check="repeat")
+
+    def dominated(self, decision: Table) -> "Comparison | None":
+        levels = {}
+        for criterion in (decision.criteria[decision.index[name]] for name in self.a):
+            ends = [criterion.position(side[criterion.name]) for side in (self.a, self.b)]
+            worse, better = sorted(ends, reverse=criterion.best < criterion.worst)
+            levels[criterion] = better, worse
+        sides = {criterion.name: np.array(pair) for criterion, pair in levels.items()}
+        if any(rule.criteria <= sides.keys() and rule.holds(sides).any() for rule in decision.impossible):
+            return None
+        return replace(self.of(self.kind, levels), check="dominated")
+
     def to_dict(self) -> dict[str, Any]:
-        return {"kind": self.kind, "a": dict(self.a), "b": dict(self.b), "units": dict(self.units)}
+        shown = {"kind": self.kind, "a": dict(self.a), "b": dict(self.b), "units": dict(self.units)}
+        return shown | ({"check": self.check} if self.check else {})

@@ -1,5 +1,6 @@
 """Standard gambles: one outcome for certain, against a chance of a better one and a risk of a worse."""
 
+import math
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -26,6 +27,7 @@ class Gamble:
     a: Mapping[str, float]
     b: Mapping[str, float]
     phrases: Mapping[str, tuple[str, ...]] = field(compare=False)
+    check: str = ""
     kind = "gamble"
 
     @classmethod
@@ -44,7 +46,8 @@ class Gamble:
         certain, gamble = sorted((self.a, self.b), key=len)
         sure, better, worse = (decision.index[name] for name in (*certain, *gamble))
         chance, risk = gamble.values()
-        playing_safe = Contrast({sure: risk, worse: -risk}, {better: chance, sure: -chance})
+        odds = max(math.log(chance / risk), 0.0)
+        playing_safe = Contrast({sure: risk, worse: -risk}, {better: chance, sure: -chance}, odds)
         return playing_safe if certain is self.a else playing_safe.reversed()
 
     def checked(self, answer: object) -> Answer:
@@ -53,9 +56,18 @@ class Gamble:
     def swapped(self) -> "Gamble":
         return replace(self, a=self.b, b=self.a)
 
+    def repeated(self) -> "Gamble":
+        return replace(self.swapped(), check="repeat")
+
+    def dominated(self, decision: Diagram) -> "Gamble | None":
+        certain, gamble = sorted((self.a, self.b), key=len)
+        rows = [row for name in (*certain, *gamble) if (row := decision.index[name]) != BEST]
+        return replace(self.of(decision, BEST, rows[0], rows[-1], 0.5), check="dominated")
+
     def to_dict(self) -> dict[str, Any]:
         phrases = {name: list(lines) for name, lines in self.phrases.items()}
-        return {"kind": self.kind, "a": dict(self.a), "b": dict(self.b), "phrases": phrases}
+        shown = {"kind": self.kind, "a": dict(self.a), "b": dict(self.b), "phrases": phrases}
+        return shown | ({"check": self.check} if self.check else {})
 
 
 class Gambles:

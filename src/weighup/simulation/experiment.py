@@ -29,6 +29,8 @@ class Course:
     predicted: tuple[float, ...]  # the loss before any answer, and after each
     true: tuple[float, ...]
     distances: tuple[float, ...]  # of each question from indifference
+    flagged: bool
+    covered: float  # the share of their weights or utilities within the 90% intervals
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,9 +84,15 @@ def interview_one(problem: Problem, settings: Settings, person: Array, style: st
     while True:
         true.append(float(stage.method.goal.losses(stage.belief, stage.belief.facing(person[:, None]))[0]))
         if not (question := stage.question):
-            return Course(stage.losses, tuple(true), tuple(distances))
-        stakes = Stakes.of(question, problem.decision, person)
-        distances.append(stakes.distance)
+            result = stage.result()
+            inside = [
+                low <= x <= high for x, (_, low, high) in zip(person, result.estimates.values(), strict=True)
+            ]
+            return Course(
+                stage.losses, tuple(true), tuple(distances), result.flagged, sum(inside) / max(len(inside), 1)
+            )
+        stakes = Stakes.of(question, problem.decision, person[:, None])
+        distances.append(float(stakes.distance[0]))
         try:
             stage = stage.after(Exchange(question, answer(question, stakes, style, random)))
         except InputError:  # a rating that contradicts hard constraints is refused, as it would be for anyone

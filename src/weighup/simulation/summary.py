@@ -24,6 +24,8 @@ def summarise(courses: Sequence[Course]) -> dict[str, Any]:
         "questions": _spread(np.array([len(course.distances) for course in courses])),
         "loss": _spread(true[:, -1]),
         "predicted_loss": _spread(predicted[:, -1]),
+        "flagged": float(np.mean([course.flagged for course in courses])),
+        "interval_coverage": float(np.mean([course.covered for course in courses])),
         "distance_from_indifference": {
             "mean": float(np.mean(everywhere)) if everywhere else None,
             "by_question": [float(np.mean(each)) for each in distances],

@@ -40,6 +40,11 @@ class Diagram:
         """(2, unknowns): the lowest and highest that each can be."""
         return np.array([(unknown.low, unknown.high) for unknown in self.elicited]).reshape(-1, 2).T
 
+    @property
+    def scale(self) -> float:
+        best, worst = (outcome.utility.get((), 0.0) for outcome in self.outcomes[:2])
+        return best - worst
+
     @cached_property
     def index(self) -> dict[str, int]:
         return {outcome.name: row for row, outcome in enumerate(self.outcomes)}
