@@ -43,24 +43,24 @@ def step_seconds(problem, steps=10, **settings):
     interview = weighup.Interview(problem, max_loss=0, max_questions=steps + 1, **settings)
     random, times = np.random.default_rng(0), []
     while len(times) < steps and (question := interview.ask()):
-        answer = (0.2, 5.0) if question.wording.rating else "ab"[random.integers(2)]
+        answer = (0.8, 1.25) if question.wording.rating else "ab"[random.integers(2)]
         times.append(seconds(lambda q=question, a=answer: (interview.answer(q, a), interview.ask())))
     return times
 
 
+# A child's peak memory starts at its parent's, so a small process stands between.
+MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
 def command(*arguments, **environment):
     """Seconds and peak megabytes of one run of the command line."""
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "weighup", *map(str, arguments)],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        env=os.environ | environment,
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"weighup {arguments} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    line = [sys.executable, "-c", MEASURE, sys.executable, "-m", "weighup", *map(str, arguments)]
+    return tuple(map(float, subprocess.check_output(line, env=os.environ | environment).split()))
 
 
 def table(rows):

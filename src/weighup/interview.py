@@ -117,9 +117,11 @@ class Stage:
 
     @property
     def progress(self) -> float:
-        """From 0 to 1, and never backwards: the nearer of the target loss and the last question."""
-        if not self.question:
-            return 1.0
+        return self.headway if self.question else 1.0
+
+    @property
+    def headway(self) -> float:
+        """From 0 to below 1, and never backwards: the nearer of the target loss and the last question."""
         done = [min(0.95, self.asked / max(self.method.settings.most_questions, 1))]
         for count, loss in enumerate(self.losses, 1):
             stake, target = max(self.losses[:count]), self.method.target_loss(self.losses[:count])
@@ -128,7 +130,9 @@ class Stage:
         return max(done)
 
     def result(self) -> Result:
-        return Result(self.method, self.belief, self.exchanges, self.losses, self.reason, self.set_aside)
+        return Result(
+            self.method, self.belief, self.exchanges, self.losses, lambda: self.reason, self.set_aside
+        )
 
 
 class Interview:

@@ -35,6 +35,7 @@ class Parameter:
     low: float = -np.inf
     high: float = np.inf
     description: str = ""
+    offer: tuple[tuple[str, str], ...] = ()  # (label, value) choices for a patient to pick from
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

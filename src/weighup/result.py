@@ -1,6 +1,6 @@
 """What an interview concludes, at any point."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -14,6 +14,7 @@ from weighup.analysis.overview import Overview, overview_of
 from weighup.beliefs.belief import Belief
 from weighup.decisions.diagrams.diagram import Diagram
 from weighup.decisions.diagrams.strategies import Strategy
+from weighup.decisions.evidence import Evidence
 from weighup.decisions.table import Table
 from weighup.errors import InputError
 from weighup.methods.base import Method
@@ -35,12 +36,22 @@ class Result:
     belief: Belief
     exchanges: tuple[Exchange, ...]
     losses: tuple[float, ...]  # expected, before any answer and after each
-    reason: str | None  # why the interview ended; None while it goes on
+    find_reason: Callable[[], str | None]  # it may need the next question, which not every reader does
     set_aside: int  # answers that no longer apply, because the problem has changed
 
     @property
     def problem(self) -> Problem:
         return self.method.problem
+
+    @property
+    def reason(self) -> str | None:
+        """Why the interview ended; None while it goes on."""
+        return self.find_reason()
+
+    @cached_property
+    def settled(self) -> bool:
+        """Whether no answer could have mattered."""
+        return not self.exchanges and self.method.goal.settled(self.belief)
 
     @property
     def expected_loss(self) -> float:
@@ -125,7 +136,13 @@ class Result:
         table = self.problem.decision
         if not isinstance(table, Table) or not table.uncertain:
             return None
-        return evidence_doubt(table, self.belief, int(self.order[0]), self.method.settings.seed)
+        return evidence_doubt(
+            table,
+            self.problem.kept("evidence", lambda: Evidence(table, 0)),
+            self.belief,
+            int(self.order[0]),
+            self.method.settings.seed,
+        )
 
     @cached_property
     def details(self) -> dict[str, Any]:

@@ -23,10 +23,10 @@ class EvidenceDoubt:
     loss: float  # what perfect measurements would gain, on top of perfect answers
 
 
-def evidence_doubt(table: Table, belief: Belief, best: int, seed: int) -> EvidenceDoubt:
+def evidence_doubt(table: Table, evidence: Evidence, belief: Belief, best: int, seed: int) -> EvidenceDoubt:
     random = random_for(seed, 0, "evidence doubt")
     samples = belief.unweighted(10_000 if len(table.uncertain) < 20_000 else 2_000, random)
-    values = Evidence(table, seed).values(samples, random)
+    values = evidence.values(samples, random)
     optimum = values.max(axis=0)
     # The option that the mean measurements favour meets the same draws, which cancels most of the noise.
     favoured = (table.partial_values.astype(np.float32) @ samples).argmax(axis=0)

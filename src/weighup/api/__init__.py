@@ -1,6 +1,7 @@
 """The public face: takes paths, adds display, and holds no logic."""
 
 from weighup.api.interviews import Analysis, Interview, Question, Result, Solution, analyze, solve
+from weighup.api.pages import Report, publish, report
 from weighup.api.priors import Prior, learn
 from weighup.api.problems import Problem, from_arrays, from_dict, load, sample_weights
 from weighup.api.simulations import Simulation, simulate
@@ -11,6 +12,7 @@ __all__ = [
     "Prior",
     "Problem",
     "Question",
+    "Report",
     "Result",
     "Simulation",
     "Solution",
@@ -19,6 +21,8 @@ __all__ = [
     "from_dict",
     "learn",
     "load",
+    "publish",
+    "report",
     "sample_weights",
     "simulate",
     "solve",

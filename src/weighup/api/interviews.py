@@ -46,6 +46,11 @@ class Question:
     def __repr__(self) -> str:
         return str(self.wording)
 
+    def _repr_html_(self) -> str:
+        from weighup.presentation.html import part
+
+        return str(part("notebook", part("question", self.wording, False)))
+
 
 class Result(Shown, core_result.Result):
     def blocks(self) -> list[Block]:

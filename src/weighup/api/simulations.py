@@ -25,8 +25,7 @@ class Simulation(Shown):
     settings: Settings
 
     def to_dict(self) -> dict[str, Any]:
-        how = {name: getattr(self.settings, name) for name in ("method", "goal", "seed")}
-        return {"title": self.title, "answers": self.answers, **how, **summarise(self.courses)}
+        return dict(summarise(self.title, self.courses, self.answers, self.settings))
 
     def blocks(self) -> list[Block]:
         return simulation_blocks(self.title, self.to_dict())

@@ -1,25 +1,31 @@
-"""Uniform samples of the weights that hard statements allow, by coordinate hit-and-run."""
+"""Uniform samples of the weights that hard statements allow.
+
+Coordinate hit-and-run explores the region and rounds it. The billiard walk then samples it.
+"""
 
 import math
 from collections.abc import Sequence
 
 import numpy as np
 
+from weighup.beliefs.billiards import bounce
 from weighup.beliefs.region import Region, Statement, region_of
+from weighup.beliefs.simplices import exact_points
 from weighup.numerics import Array, Random, kernel
 
 CHAINS = 128  # their slacks fit the processor's nearest cache
-PILOT_DRAWS = 12
+PILOT_DRAWS = 5
 MOST_PILOTS = 30
-CORRELATION_LEFT = 0.1  # between one kept sample and the next, along the slowest axis
-MARGIN = 2e-5  # the share of room given up so that single precision never crosses a wall
+MARGIN = 1e-4  # the share of room given up so that single precision never crosses a wall
 
 
 def uniform_weights(statements: Sequence[Statement], criteria: int, size: int, random: Random) -> Array:
     """(criteria, size), exactly where a closed form exists."""
     order = _complete_order(statements, criteria)
     if statements and order is None:
-        region, points = uniform_points(region_of(statements, criteria), size, random)
+        region = region_of(statements, criteria)
+        if (points := exact_points(region, size, random)) is None:
+            region, points = uniform_points(region, size, random)
         return region.weights(points)
     draws = random.standard_exponential((criteria, size))
     if order is not None:
@@ -32,32 +38,36 @@ def uniform_points(region: Region, size: int, random: Random) -> tuple[Region, A
     """The region in coordinates that make it round, and (dimensions, size) points in them."""
     if not region.dimensions:
         return region, np.zeros((0, size), dtype=np.float32)
-    sweep = np.arange(region.dimensions)
     chains = np.zeros((region.dimensions, CHAINS), dtype=np.float32)
-    pilot_sweeps = 1 + region.dimensions // 8
-    draws = PILOT_DRAWS + region.dimensions // 2
-    for pilot in range(MOST_PILOTS):
-        path = walk(region, chains, np.tile(sweep, pilot_sweeps), draws, random)[:, draws // 4 :]
-        points = path.reshape(region.dimensions, -1).astype(np.float64)
-        centre = points.mean(axis=1)
-        points -= centre[:, None]
-        variances, axes = np.linalg.eigh(points @ points.T / points.shape[1])
-        if pilot and variances[0] > 0.4 and variances[-1] < 2.5:
-            break
+    draws, is_round = PILOT_DRAWS + region.dimensions // 4, False
+    for _ in range(MOST_PILOTS):
+        # Hit-and-run takes any region in its stride, but the billiard walk needs one that is nearly round.
+        if is_round:
+            points = bounce(_unit_walls(region), chains, draws, random)
+            chains = points[:, -CHAINS:]
+        else:
+            path = walk(region, chains, np.tile(np.arange(region.dimensions), 2), draws, random)
+            points = path[:, draws // 2 :].reshape(region.dimensions, -1)
+        centre = points.mean(axis=1, dtype=np.float64)
+        spread = points - centre[:, None]
+        variances, axes = np.linalg.eigh(spread @ spread.T / spread.shape[1])
         scales = np.sqrt(variances)
         region = region.moved(centre, axes * scales)
         chains = ((axes / scales).T @ (chains - centre[:, None])).astype(np.float32)
-    lagged = (points[:, CHAINS:] * points[:, :-CHAINS]).mean(axis=1) / (points**2).mean(axis=1)
-    sweeps = math.ceil(
-        pilot_sweeps * math.log(CORRELATION_LEFT) / math.log(np.clip(lagged.max(), 0.01, 0.97))
-    )
-    path = walk(region, chains, np.tile(sweep, sweeps), math.ceil(size / CHAINS), random)
-    return region, path.reshape(region.dimensions, -1)[:, :size]
+        if is_round and variances[0] > 0.3 and variances[-1] < 3:
+            break
+        is_round = variances[-1] < 30 * variances[0]
+    return region, bounce(_unit_walls(region), chains, math.ceil(size / CHAINS), random)[:, :size]
+
+
+def _unit_walls(region: Region) -> Array:
+    """(dimensions, walls), for walls.T @ y <= 1."""
+    return np.ascontiguousarray((region.walls / (region.room * (1 - MARGIN))[:, None]).T, dtype=np.float32)
 
 
 def walk(region: Region, chains: Array, axes: Array, draws: int, random: Random) -> Array:
     """Moves the chains in place along each axis in turn, `draws` times. Returns each time's points."""
-    walls = np.ascontiguousarray((region.walls / (region.room * (1 - MARGIN))[:, None]).T, dtype=np.float32)
+    walls = _unit_walls(region)
     path = np.empty((len(chains), draws, chains.shape[1]), dtype=np.float32)
     per_draw = len(axes) * chains.shape[1]
     batch = max(1, 2**19 // per_draw)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from weighup.presentation.blocks import Block
+from weighup.presentation.blocks import Block, indented
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -38,7 +38,7 @@ def print_blocks(blocks: Sequence[Block], screen: "Console | None" = None) -> No
         screen.print(
             ("\n" if number else "") + printable(block.title), style="bold" if number else "bold cyan"
         )
-        for sentence in block.sentences:
+        for sentence in (*block.sentences, *indented(block.outline)):
             screen.print(printable(sentence))
         if block.grid:
             table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)

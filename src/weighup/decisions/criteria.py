@@ -45,6 +45,12 @@ class Criterion:
         beyond = slopes[0] * np.minimum(along, 0) + slopes[-1] * np.maximum(along - 1, 0)
         return np.asarray(np.interp(along, knots, self.knot_values) + beyond)
 
+    def level_at(self, value: float) -> float | None:
+        """The inverse of `value`, from a whole range below the worst level to the best; None outside that."""
+        levels = np.array([2 * self.worst - self.best, *self.knots])
+        values = self.value(levels)
+        return float(np.interp(value, values, levels)) if values[0] <= value <= 1 + 1e-9 else None
+
     def shown(self, level: float) -> Level:
         return self.labels[round(level)] if self.labels else float(level)
 

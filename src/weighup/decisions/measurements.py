@@ -23,6 +23,10 @@ class Measurement:
     def draw(self, size: int, random: Random) -> Array:
         raise NotImplementedError
 
+    def at(self, scores: Array) -> Array | None:
+        """Levels of equal chance, given the standard normal's; None if there is no closed form."""
+        return None
+
     def reference(self) -> Array:
         """The same draws every time, for figures with no closed form."""
         return self.draw(REFERENCE_DRAWS, random_for(0, 0, "reference"))
@@ -52,6 +56,9 @@ class Uniform(Measurement):
     def draw(self, size: int, random: Random) -> Array:
         return random.uniform(self.low, self.high, size)
 
+    def at(self, scores: Array) -> Array:
+        return self.low + (self.high - self.low) * (np.arange(len(scores)) + 0.5) / len(scores)
+
     @property
     def mean(self) -> float:
         return (self.low + self.high) / 2
@@ -68,6 +75,13 @@ class Beta(Measurement):
 
     def draw(self, size: int, random: Random) -> Array:
         return random.beta(self.alpha, self.beta, size)
+
+    def at(self, scores: Array) -> Array:
+        from scipy.special import betaincinv, ndtr
+
+        # The inverse is slow but smooth in the score, so a few points and straight lines do.
+        knots = np.linspace(scores[0], scores[-1], 48)
+        return np.asarray(np.interp(scores, knots, betaincinv(self.alpha, self.beta, ndtr(knots))))
 
     @property
     def mean(self) -> float:
@@ -89,6 +103,9 @@ class Normal(Measurement):
     def draw(self, size: int, random: Random) -> Array:
         return random.normal(self.centre, self.deviation, size)
 
+    def at(self, scores: Array) -> Array:
+        return self.centre + self.deviation * scores
+
     @property
     def mean(self) -> float:
         return self.centre
@@ -109,6 +126,9 @@ class LogNormal(Measurement):
 
     def draw(self, size: int, random: Random) -> Array:
         return self.shift + self.sign * random.lognormal(self.mu, self.sigma, size)
+
+    def at(self, scores: Array) -> Array:
+        return np.asarray(self.shift + self.sign * np.exp(self.mu + self.sigma * scores))
 
     @property
     def mean(self) -> float:

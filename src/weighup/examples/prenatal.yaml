@@ -21,7 +21,12 @@ about:
     Down syndrome.
 
 parameters:
-  age: {default: 35, low: 20, high: 44, description: Your age}
+  age:
+    description: Your age
+    default: 35
+    low: 20
+    high: 44
+    offer: {Under 30: 26, 30 to 34: 32, 35 to 37: 36, 38 or 39: 38.5, 40 or 41: 40.5, 42 to 44: 43}
   figures: {default: recent, choices: [recent, 1995], description: Figures for miscarriage after a test}
   Down syndrome at 10 weeks:
     by: age

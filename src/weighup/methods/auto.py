@@ -19,7 +19,7 @@ from weighup.questions.gambles import Gambles
 SAMPLES = 4096
 # Questions are picked as if the person were likelier to be careful than they are. That shortens careful
 # people's interviews, and costs others nothing measurable. The result and its loss take no such liberty.
-HOPE = 3.0
+HOPE = 6.0
 
 
 class Auto(Method[FallibleBelief]):
@@ -28,8 +28,7 @@ class Auto(Method[FallibleBelief]):
     def __init__(self, problem: Problem, settings: Settings) -> None:
         super().__init__(problem, settings)
         choices = [kind for kind in problem.QUESTIONS if kind not in RATING_KINDS]
-        self._catalogues = list(self.catalogues(problem.USUAL_QUESTIONS, choices).values())
-        self._gambles = any(isinstance(each, Gambles) for each in self._catalogues)
+        self._kinds = self.kinds(problem.USUAL_QUESTIONS, choices)
 
     def start(self) -> FallibleBelief:
         random = random_for(self.settings.seed, 0, "belief")
@@ -48,9 +47,13 @@ class Auto(Method[FallibleBelief]):
         goal = self.goal if self.goal.expected_loss(belief) > 0 else Measure(self.problem)
         hoped = belief.hopeful(HOPE)
         focus = goal.focus(hoped)
-        scores = [doubt_removed(each, hoped, focus, hoped.respondents) for each in self._catalogues]
-        candidates = best_first(self._catalogues, scores)
-        return easiest_first(candidates, belief, exchanges) if self._gambles else candidates
+        catalogues = [self.problem.catalogue(kind) for kind in self._kinds]
+        candidates = best_first(
+            catalogues, [doubt_removed(each, hoped, focus, hoped.respondents) for each in catalogues]
+        )
+        return (
+            easiest_first(candidates, belief, exchanges) if isinstance(catalogues[0], Gambles) else candidates
+        )
 
     def fresh_samples(self, belief: FallibleBelief, size: int, random: Random) -> Array:
         return belief.renewed(size, random).samples

@@ -63,11 +63,11 @@ class Method(ABC, Generic[OwnBelief]):
         """Figures of the method's own, for the result."""
         return {}
 
-    def catalogues(self, usual: Sequence[str], allowed: Sequence[str]) -> dict[str, Catalogue]:
+    def kinds(self, usual: Sequence[str], allowed: Sequence[str]) -> Sequence[str]:
         for kind in self.settings.questions:
             if kind not in allowed:
                 raise InputError(unknown(f"kind of question for {self.settings.method}", kind, allowed))
-        return {kind: self.problem.catalogue(kind) for kind in self.settings.questions or usual}
+        return self.settings.questions or usual
 
 
 def best_first(catalogues: Sequence[Catalogue], scores: Sequence[Array], highest: bool = True) -> Candidates:

@@ -24,7 +24,7 @@ SAMPLES = 20_000
 FEWER_SAMPLES = 5_000  # past LARGE cells
 LARGE = 5_000
 FEWEST_BEHIND_AN_ANSWER = 50  # samples; with fewer, its entropy is mostly noise
-POINTS = 1_000
+POINTS = 10_000
 # A rating's representative answers are bands across its feasible range: narrow ones for an exact rating.
 BANDS = {"exact_swing": 25, "interval_swing": 6}
 
@@ -69,7 +69,9 @@ class Valkenhoef(Method[ConstrainedBelief]):
         if settings.goal == "measure":
             raise InputError("the method 'valkenhoef' has the goals choose, rank and sort, but not measure")
         self.table, self.problematic = self.problem.decision, cast(Problematic, settings.goal)
-        self.offered = self.catalogues(["swing_order"], problem.QUESTIONS)
+        self.offered = {
+            kind: problem.catalogue(kind) for kind in self.kinds(["swing_order"], problem.QUESTIONS)
+        }
         self.evidence = Evidence(self.table, settings.seed)
         self._rule = settings.stopping or ("relative" if settings.max_loss is None else None)
 

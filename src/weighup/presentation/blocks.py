@@ -13,10 +13,26 @@ class Grid:
 
 
 @dataclass(frozen=True)
+class Picture:
+    """As data URLs."""
+
+    svg: str
+    png: str
+
+
+@dataclass(frozen=True)
+class Branch:
+    text: str
+    below: Sequence["Branch"] = ()
+
+
+@dataclass(frozen=True)
 class Block:
     title: str
     sentences: Sequence[str] = ()
     grid: Grid | None = None
+    picture: Picture | None = None
+    outline: Sequence[Branch] = ()
 
 
 def plain(blocks: Sequence[Block]) -> str:
@@ -25,11 +41,18 @@ def plain(blocks: Sequence[Block]) -> str:
 
 def _lines(block: Block) -> Iterator[str]:
     yield from filter(None, [block.title, *block.sentences])
+    yield from indented(block.outline)
     if block.grid:
         rows = [block.grid.header, *block.grid.rows]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
             yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+
+
+def indented(branches: Sequence[Branch]) -> Iterator[str]:
+    for branch in branches:
+        yield branch.text
+        yield from (f"  {line}" for line in indented(branch.below))
 
 
 class Shown:
@@ -40,3 +63,8 @@ class Shown:
 
     def __repr__(self) -> str:
         return plain(self.blocks())
+
+    def _repr_html_(self) -> str:
+        from weighup.presentation.html import part
+
+        return str(part("notebook", part("blocks", self.blocks())))

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from gettext import gettext as _
 
 import numpy as np
 
 from weighup.decisions.criteria import Criterion, Level
+from weighup.language import _, local_digits
 from weighup.questions.levels import question_step, round_step
 
 CURRENCIES = ("$", "€", "£", "¥")
@@ -18,7 +18,7 @@ def number(value: float, digits: int = 15) -> str:
         return f"{value:.{digits}g}"
     decimals = max(0, digits - 1 - math.floor(math.log10(abs(value)))) if value else 0
     text = f"{value + 0.0:,.{decimals}f}" if abs(value) >= 10_000 else f"{value + 0.0:.{decimals}f}"
-    return text.rstrip("0").rstrip(".") if "." in text else text
+    return local_digits(text.rstrip("0").rstrip(".") if "." in text else text)
 
 
 def share(value: float) -> str:
@@ -42,7 +42,9 @@ def denominator(risks: Iterable[float]) -> int:
 
 
 def frequency(risk: float, out_of: int) -> str:
-    return _("{count} in {total}").format(count=number(round(risk * out_of, 6), 12), total=f"{out_of:,}")
+    return _("{count} in {total}").format(
+        count=number(round(risk * out_of, 6), 12), total=local_digits(f"{out_of:,}")
+    )
 
 
 def level_text(criterion: Criterion, level: Level, out_of: int | None = None) -> str:

@@ -1,15 +1,15 @@
 """An analysis in words and tables."""
 
 from collections.abc import Iterator, Sequence
-from gettext import gettext as _
 
 import numpy as np
 
 from weighup.analysis.overview import Overview, TableOverview
 from weighup.analysis.smaa import Smaa
+from weighup.language import _
 from weighup.numerics import Array
 from weighup.presentation.blocks import Block, Grid
-from weighup.presentation.certainty import stopping, too_small
+from weighup.presentation.certainty import TOO_SMALL, stopping
 from weighup.presentation.numbers import joined, number, share
 from weighup.presentation.reasons import MOST_ROWS
 from weighup.result import Result
@@ -82,7 +82,7 @@ def _findings(overview: Overview, result: Result) -> Iterator[str]:
         yield sentence.format(loss=number(result.expected_loss, 2))
     yield _("Decision entropy: {bits} bits.").format(bits=f"{overview.entropy.bits:.3f}")
     if overview.entropy.sample_too_small:
-        yield too_small()
+        yield TOO_SMALL
     sentence = _("From {samples} samples: each share is within {error} points, 19 times in 20.")
     yield sentence.format(samples=f"{standings.size:,}", error=number(100 * standings.error, 2))
     if len(overview.names) > MOST_ROWS:

@@ -1,15 +1,17 @@
 """A problem, a solved diagram and a learned prior, in words."""
 
-from gettext import gettext as _
-
 import numpy as np
 
 from weighup.beliefs.learning import Learned
+from weighup.decisions.diagrams.diagram import Diagram
 from weighup.decisions.table import Table
+from weighup.language import _
 from weighup.numerics import Array
 from weighup.presentation.blocks import Block, Grid
 from weighup.presentation.numbers import end_texts, joined, number, span
 from weighup.problem import Problem
+
+MOST_LISTED = 30
 
 
 def introduction(problem: Problem) -> list[Block]:
@@ -24,6 +26,16 @@ def introduction(problem: Problem) -> list[Block]:
         sentences.append(f"{parameter.description or name}: {value}.")
     sentences += [*problem.notes, problem.about.get("Intended use", "")]
     return [Block(problem.title, [sentence.strip() for sentence in sentences if sentence], grid)]
+
+
+def option_names(problem: Problem) -> list[str]:
+    """A table's options, or those of a diagram's first decision."""
+    decision = problem.decision
+    if isinstance(decision, Diagram):
+        return [state for node in decision.network.decisions[:1] for state in node.states]
+    assert isinstance(decision, Table)
+    more = len(decision.options) - MOST_LISTED
+    return [*decision.options[:MOST_LISTED], *[_("{count} more").format(count=more)] * (more > 0)]
 
 
 def solution_blocks(problem: Problem, clauses: list[str], value: float) -> list[Block]:

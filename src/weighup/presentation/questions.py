@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from functools import singledispatch
-from gettext import gettext as _
+from itertools import islice
 from typing import Any
 
 from weighup.decisions.diagrams.diagram import Diagram
 from weighup.decisions.diagrams.outcomes import sentences
 from weighup.decisions.table import Table
+from weighup.interview import Stage
+from weighup.language import _
 from weighup.presentation.numbers import denominator, frequency, level_text
 from weighup.questions.comparisons import RATING_KINDS, Comparison
 from weighup.questions.gambles import Gamble
@@ -31,11 +33,22 @@ class Wording:
     rating: bool = False  # answered with a number, not a choice
 
     def __str__(self) -> str:
-        sides = [
-            f"  {letter}: " + "; ".join(f"{entry.label}: {entry.text}" for entry in card)
-            for letter, card in (("A", self.a), ("B", self.b))
-        ]
+        sides = [f"  {letter}: {card_text(card)}" for letter, card in (("A", self.a), ("B", self.b))]
         return "\n".join(filter(None, [self.prompt, *sides, self.note]))
+
+
+def card_text(card: tuple[Entry, ...]) -> str:
+    return "; ".join(f"{entry.label.removesuffix('.')}: {entry.text}" for entry in card)
+
+
+def practice_question(first: Stage) -> Wording | None:
+    """One that looks like the real ones, in which A is better in every way."""
+    decision = first.method.problem.decision
+    easy = (
+        question.dominated(decision)
+        for question, _score in islice(first.candidates(), 200 * bool(first.question))
+    )
+    return next((worded(question, decision) for question in easy if question), None)
 
 
 @singledispatch

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from gettext import gettext as _
 
 import numpy as np
 
@@ -10,7 +9,8 @@ from weighup.analysis.explanation import gap_shares, outcome_chances
 from weighup.decisions.diagrams.diagram import Diagram, StrategyAppraisal
 from weighup.decisions.measurements import Measurement
 from weighup.decisions.table import Table
-from weighup.presentation.blocks import Grid
+from weighup.language import _, local_digits
+from weighup.presentation.blocks import Branch, Grid
 from weighup.presentation.numbers import (
     denominator,
     end_texts,
@@ -50,7 +50,7 @@ class Reasons(ABC):
     def preferences(self) -> Grid: ...
 
     def value(self, value: float) -> str:
-        return f"{value:.3f}"
+        return local_digits(f"{value:.3f}")
 
 
 def reasons_for(result: Result) -> Reasons:
@@ -106,6 +106,10 @@ class DiagramReasons(Reasons):
 
     def name(self, strategy: int) -> str:
         return "; ".join(self.plans[strategy].clauses()) or self.plans[strategy].name
+
+    def outline(self, strategy: int) -> list[Branch]:
+        plan = self.plans[strategy]
+        return [Branch(name, [Branch(clause) for clause in plan.clauses(name)]) for name in plan.rules]
 
     def mention(self, strategy: int) -> str:
         return _("this plan") if strategy == self.best else f"“{self.name(strategy)}”"

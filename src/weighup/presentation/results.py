@@ -1,9 +1,8 @@
 """A result in words: the best fit, how sure that is, and why."""
 
-from gettext import gettext as _
-
+from weighup.language import _
 from weighup.presentation.blocks import Block, Grid
-from weighup.presentation.certainty import certainty
+from weighup.presentation.certainty import certainty, particulars
 from weighup.presentation.numbers import joined, share
 from weighup.presentation.reasons import MOST_ROWS, Reasons, reasons_for
 from weighup.result import Result
@@ -30,7 +29,7 @@ def headline(result: Result) -> Block:
     names = [reasons.name(strategy) for strategy in (reasons.best, *result.close[:6])]
     if result.too_close_to_call:
         verdict = _("Too close to call")
-    elif result.reason == "settled":
+    elif result.settled:
         verdict = _("Best fit")
     else:
         verdict = (
@@ -44,16 +43,22 @@ def headline(result: Result) -> Block:
     )
 
 
-def summary(result: Result) -> list[Block]:
+def summary(result: Result, technical: bool = True) -> list[Block]:
+    """Without `technical`, it holds only what a patient needs, and fits one page."""
     reasons, goal = reasons_for(result), result.method.settings.goal
     if result.flagged:
         return [headline(result)]
-    blocks = [headline(result), Block(_("How sure"), list(certainty(result)))]
+    blocks = [
+        headline(result),
+        Block(_("How sure"), [*certainty(result), *(particulars(result) if technical else ())]),
+    ]
     if goal == "choose" and (why := list(reasons.why())):
         blocks.append(Block(_("Why"), why))
-    if goal == "choose" and len(result.order) > 2:
+    if goal == "choose" and len(result.order) > 2 and technical:
         blocks.append(Block(_("The options"), (), _standings(reasons)))
-    if goal != "measure" and 1 < len(result.belief.samples) <= 3 * MOST_ROWS and result.answered:
+    # A diagram's utilities are numbers for analysts, under names that a patient has not seen.
+    most = 3 * MOST_ROWS if technical else 12 * (result.problem.NOUN == "table")
+    if goal != "measure" and 1 < len(result.belief.samples) <= most and result.answered:
         blocks.append(Block(_("What matters to you"), (), reasons.preferences()))
     return blocks
 

@@ -19,7 +19,7 @@ class Respondent(NamedTuple):
     share: float  # of people, before any answer
     doublings: int  # k = 2 ** doublings, at most 32
     slip: float
-    blur: float = 0.0  # added to G and L, as a share of the scale: differences below it are hard to feel
+    blur: float = 0.0  # added to a gamble's G and L, as a share of the scale: less is hard to feel
     fear: float = 0.0  # a small risk's odds are felt as their power 1 − fear
 
 
@@ -51,7 +51,7 @@ class Likelihood:
     rows: Array  # the features that they involve
     forms: Array  # (2 × answers, rows): each answer's gain, then its loss
     same: Array  # (answers,): whether the answer was "about the same"
-    risks: Array  # (answers,): each contrast's `risk`
+    traits: Array  # (answers, 2): each contrast's `risk` and `scale`
 
     @classmethod
     def of(cls, answers: Sequence[tuple[Contrast, str]]) -> "Likelihood":
@@ -60,15 +60,13 @@ class Likelihood:
         rows = sorted({row for side in sums for row in side})
         forms = np.array([[side.get(row, 0.0) for row in rows] for side in sums])
         same = np.array([answer == "same" for _, answer in answers], dtype=np.bool_)
-        risks = np.array([contrast.risk for contrast in taken], dtype=np.float32)
-        return cls(np.array(rows, dtype=np.int64), forms.reshape(len(sums), len(rows)), same, risks)
+        traits = np.array([(contrast.risk, contrast.scale) for contrast in taken], dtype=np.float32)
+        return cls(np.array(rows, dtype=np.int64), forms.reshape(len(sums), len(rows)), same, traits)
 
     def by_respondent(self, decision: Decision, samples: Array) -> Array:
         """(respondents, samples)."""
         features = decision.features(samples, self.rows)
-        return _chances(
-            (self.forms / decision.scale).astype(features.dtype) @ features, self.same, self.risks
-        )
+        return _chances(self.forms.astype(features.dtype) @ features, self.same, self.traits)
 
 
 def shares_with(random_share: float) -> Array:
@@ -78,7 +76,7 @@ def shares_with(random_share: float) -> Array:
 def chance_of_a(margins: Array) -> Array:
     """(respondents, margins), where a margin is log(G / L)."""
     gain = (1 / (1 + np.exp(-margins))).astype(np.float32)
-    return _chances(np.array([gain, 1 - gain]), np.array([False]), np.zeros(1, np.float32))
+    return _chances(np.array([gain, 1 - gain]), np.array([False]), np.zeros((1, 2), np.float32))
 
 
 def margin(gain: Array, loss: Array) -> Array:
@@ -106,14 +104,14 @@ def _ratios(gain: Array, loss: Array) -> Array:
     return gain
 
 
-def _chances(sides: Array, same: Array, risks: Array) -> Array:
+def _chances(sides: Array, same: Array, traits: Array) -> Array:
     chances = np.ones((len(RESPONDENTS), sides.shape[1]))
-    _multiply_chances(chances, sides.astype(np.float32, copy=False), same, risks, RESPONDENTS)
+    _multiply_chances(chances, sides.astype(np.float32, copy=False), same, traits, RESPONDENTS)
     return chances
 
 
 @kernel
-def _multiply_chances(chances: Array, sides: Array, same: Array, risks: Array, respondents: Array) -> None:
+def _multiply_chances(chances: Array, sides: Array, same: Array, traits: Array, respondents: Array) -> None:
     zero, one = np.float32(0), np.float32(1)
     for_a, for_b = np.empty(sides.shape[1], np.float32), np.empty(sides.shape[1], np.float32)
     for answer in range(len(same)):
@@ -129,7 +127,8 @@ def _multiply_chances(chances: Array, sides: Array, same: Array, risks: Array, r
                     max(slip, np.float32(SAME_FLOOR)),
                 )
             limit = np.float32(1e8 ** (0.5**doublings))  # keeps the power within single precision
-            least, felt = one / limit, np.float32(np.exp(-fear * risks[answer]))
+            least, felt = one / limit, np.float32(np.exp(-fear * traits[answer, 0]))
+            blur *= traits[answer, 1]
             for sample in range(len(for_a)):
                 power = min(max(felt * (for_b[sample] + blur) / (for_a[sample] + blur), least), limit)
                 for doubling in range(5):

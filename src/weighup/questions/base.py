@@ -30,9 +30,10 @@ class Contrast:
     gain: Mapping[int, float]
     loss: Mapping[int, float]
     risk: float = 0.0  # the log odds against a small risk that A avoids; negative if A runs it
+    scale: float = 0.0  # of the utilities, if the sides can differ by too little of it to feel
 
     def reversed(self) -> "Contrast":
-        return Contrast(self.loss, self.gain, -self.risk)
+        return Contrast(self.loss, self.gain, -self.risk, self.scale)
 
 
 class Question(Protocol):

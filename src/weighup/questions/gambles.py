@@ -47,7 +47,9 @@ class Gamble:
         sure, better, worse = (decision.index[name] for name in (*certain, *gamble))
         chance, risk = gamble.values()
         odds = max(math.log(chance / risk), 0.0)
-        playing_safe = Contrast({sure: risk, worse: -risk}, {better: chance, sure: -chance}, odds)
+        playing_safe = Contrast(
+            {sure: risk, worse: -risk}, {better: chance, sure: -chance}, odds, decision.scale
+        )
         return playing_safe if certain is self.a else playing_safe.reversed()
 
     def checked(self, answer: object) -> Answer:

@@ -1,12 +1,53 @@
 """The figures of a simulation: the table and Figure 2 of Chajewska, Koller and Parr."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
+from typing_extensions import TypedDict
 
+from weighup.methods.settings import Settings
 from weighup.numerics import Array
 from weighup.simulation.experiment import Course
+
+FORMAT, VERSION = "weighup simulation", 1
+
+
+class Spread(TypedDict):
+    mean: float
+    error: float
+    best: float
+    worst: float
+    sd: float
+    percentile_95: float
+
+
+class Distances(TypedDict):
+    mean: float | None
+    by_question: list[float]
+
+
+class ByQuestion(TypedDict):
+    loss: list[float]
+    predicted_loss: list[float]
+    still_asked: list[float]
+
+
+class Figures(TypedDict):
+    format: str
+    version: int
+    title: str
+    answers: str
+    method: str
+    goal: str
+    seed: int
+    people: int
+    questions: Spread
+    loss: Spread
+    predicted_loss: Spread
+    flagged: float
+    interval_coverage: float
+    distance_from_indifference: Distances
+    by_question: ByQuestion
 
 
 def by_question(paths: Sequence[Sequence[float]]) -> Array:
@@ -15,11 +56,18 @@ def by_question(paths: Sequence[Sequence[float]]) -> Array:
     return np.array([[*path, *[path[-1]] * (longest - len(path))] for path in paths])
 
 
-def summarise(courses: Sequence[Course]) -> dict[str, Any]:
+def summarise(title: str, courses: Sequence[Course], style: str, settings: Settings) -> Figures:
     true, predicted = by_question([c.true for c in courses]), by_question([c.predicted for c in courses])
     distances = [[c.distances[k] for c in courses if len(c.distances) > k] for k in range(true.shape[1] - 1)]
     everywhere = [distance for course in courses for distance in course.distances]
     return {
+        "format": FORMAT,
+        "version": VERSION,
+        "title": title,
+        "answers": style,
+        "method": settings.method,
+        "goal": settings.goal,
+        "seed": settings.seed,
         "people": len(courses),
         "questions": _spread(np.array([len(course.distances) for course in courses])),
         "loss": _spread(true[:, -1]),
@@ -38,7 +86,7 @@ def summarise(courses: Sequence[Course]) -> dict[str, Any]:
     }
 
 
-def _spread(values: Array) -> dict[str, float]:
+def _spread(values: Array) -> Spread:
     return {
         "mean": float(values.mean()),
         "error": float(1.96 * values.std() / np.sqrt(len(values))),

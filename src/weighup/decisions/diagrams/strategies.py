@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from gettext import gettext as _
 
 import numpy as np
 
 from weighup.decisions.diagrams.factors import Factor
 from weighup.decisions.diagrams.network import Network, Node
 from weighup.decisions.diagrams.program import TIE, Program, Turn
+from weighup.language import Language, _, speaking
 from weighup.numerics import Array
 
 Tests = tuple[tuple[str, tuple[int, ...]], ...]  # each node is in one of these states
@@ -85,10 +85,11 @@ class Strategy:
                 ]
         return rules
 
-    def clauses(self) -> Iterator[str]:
+    def clauses(self, decision: str | None = None) -> Iterator[str]:
+        """For one decision, or for all."""
         nodes = self.network.nodes
         for name, rules in self.rules.items():
-            for rule in rules:
+            for rule in rules if decision in (None, name) else ():
                 action = _said(nodes[name], rule.options, "{node}: {states}")
                 tests = [_said(nodes[node], states, _("{node} is {states}")) for node, states in rule.tests]
                 if tests:
@@ -98,7 +99,8 @@ class Strategy:
 
     @cached_property
     def name(self) -> str:
-        return "; ".join(self.clauses()) or "nothing to decide"
+        with speaking(Language()):  # it is kept, and must not depend on who asked first
+            return "; ".join(self.clauses()) or "nothing to decide"
 
 
 def _said(node: Node, states: tuple[int, ...], usual: str) -> str:

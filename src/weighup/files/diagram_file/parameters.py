@@ -1,6 +1,7 @@
 """Named parameters, such as age, and the figures that they select or interpolate."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
@@ -20,6 +21,7 @@ class InputSection(Section):
     choices: list[str] = []
     low: float = -np.inf
     high: float = np.inf
+    offer: dict[str, str] = {}
     description: str = ""
 
 
@@ -47,7 +49,10 @@ def read_parameters(
                         formulas.read(stated[name]) if name in stated else _derived(derived, inputs, formulas)
                     )
             elif section := faults.section(InputSection, data, "parameters", name):
-                inputs[name] = _input(section, stated.get(name, section.default))
+                for value_offered in section.offer.values():
+                    _input(section, value_offered)
+                own = _input(section, stated.get(name, section.default))
+                inputs[name] = replace(own, offer=tuple(section.offer.items()))
                 if isinstance(value := inputs[name].value, float):
                     numbers[name] = constant(value)
     return inputs, numbers

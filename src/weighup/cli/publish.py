@@ -1,0 +1,58 @@
+"""`weighup publish`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from weighup.cli.options import (
+    check_output,
+    json_option,
+    load_problem,
+    pairs,
+    problem_options,
+    setting_options,
+    stated,
+)
+from weighup.cli.output import printable, working
+
+
+@click.command()
+@problem_options
+@setting_options
+@click.option("-o", "--output", type=Path, required=True, help="The page to write.")
+@click.option(
+    "--offer", metavar="NAME=A,B", multiple=True, callback=pairs, help="Let the patient pick this parameter."
+)
+@click.option("--language", default="en", show_default=True, help="en, de, or a .po file.")
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0),
+    help="Time to spend on the tree.  [default: 50, or 150 for a diagram]",
+)
+@json_option
+def publish(source: str, output: Path, offer: dict[str, str], as_json: bool, **options: Any) -> None:
+    """Write a decision aid as one file that works offline."""
+    from weighup import api
+
+    check_output(output, source)
+    problem, offers = (
+        load_problem(source, options),
+        {name: values.split(",") for name, values in offer.items()},
+    )
+    with working("Working out the questions") as report:
+        found = api.publish(
+            problem,
+            output,
+            offer=offers,
+            progress=lambda done, total: report("", done, total),
+            **stated(options),
+        )
+    sentence = (
+        f"Wrote {output}: {found['questions']:,} questions in {found['bytes'] / 1e6:.1f} MB. Beside a live "
+        "interview, "
+        f"pruning and merging change the expected loss by {found['added_loss']:+.0%} "
+        f"(±{found['added_loss_error']:.0%})."
+    )
+    click.echo(json.dumps(found) if as_json else printable(sentence))

@@ -1,0 +1,33 @@
+"""`weighup report`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from weighup.cli.options import check_output, open_interview, problem_options, setting_options
+from weighup.cli.output import printable, working
+
+
+@click.command()
+@problem_options
+@setting_options
+@click.option("-o", "--output", type=Path, required=True, help="The page to write.")
+@click.option("--csv", "folder", type=Path, metavar="FOLDER", help="Also write each table's numbers here.")
+def report(source: str, output: Path, folder: Path | None, **options: Any) -> None:
+    """Write one page that explains a result.
+
+    PROBLEM may also be a saved interview, or the output of simulate --json.
+    """
+    from weighup import api
+    from weighup.files.storage import stored_format
+    from weighup.simulation.summary import FORMAT
+
+    check_output(output, source)
+    subject = source if stored_format(Path(source)) == FORMAT else open_interview(source, options)
+    with working("Writing the report"):
+        made = api.report(subject)
+        made.save(output)
+        if folder:
+            made.save_tables(folder)
+    click.echo(printable(f"Wrote {output}."))

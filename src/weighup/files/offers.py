@@ -1,0 +1,39 @@
+"""The parameters that a patient picks for themselves, such as an age band."""
+
+import math
+from collections.abc import Mapping, Sequence
+from itertools import product
+
+from weighup.errors import InputError
+from weighup.files.faults import Faults
+from weighup.files.problems import build_problem
+from weighup.problem import Problem
+
+MOST_VARIANTS = 24
+
+
+def with_parameters(problem: Problem, values: Mapping[str, str]) -> Problem:
+    if not values:
+        return problem
+    return build_problem(
+        {**problem.document, "set": {**(problem.document.get("set") or {}), **values}}, Faults(problem.title)
+    )
+
+
+def variants(
+    problem: Problem, stated: Mapping[str, Sequence[object]]
+) -> tuple[list[Problem], dict[str, list[str]]]:
+    """The problem for each combination of choices, and each parameter's label with its choices' labels."""
+    fixed = problem.document.get("set") or {}
+    offers = {
+        name: dict(each.offer)
+        for name, each in problem.parameters.items()
+        if each.offer and name not in fixed
+    }
+    offers |= {name: {str(value): str(value) for value in values} for name, values in stated.items()}
+    if not 0 < math.prod(map(len, offers.values())) <= MOST_VARIANTS:
+        raise InputError(f"the choices to offer must make 1 to {MOST_VARIANTS} combinations")
+    combinations = product(*(choices.values() for choices in offers.values()))
+    problems = [with_parameters(problem, dict(zip(offers, values, strict=True))) for values in combinations]
+    described = {name: parameter.description for name, parameter in problem.parameters.items()}
+    return problems, {described.get(name) or name: list(choices) for name, choices in offers.items()}

@@ -1,0 +1,27 @@
+"""A simulation's figures, as `simulate --json` prints them."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from weighup.errors import InputError
+from weighup.files.storage import read_json
+from weighup.simulation.summary import FORMAT, VERSION, Figures
+
+
+def open_simulation(path: Path) -> Any:
+    try:
+        figures = TypeAdapter(Figures).validate_python(read_json(path, FORMAT, VERSION))
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"{path}: {' > '.join(map(str, first['loc']))}: {first['msg']}") from None
+    course, distances = figures["by_question"], figures["distance_from_indifference"]["by_question"]
+    if (
+        not len(course["loss"])
+        == len(course["predicted_loss"])
+        == len(course["still_asked"])
+        == len(distances) + 1
+    ):
+        raise InputError(f"{path}: by_question: its lists differ in length")
+    return figures

@@ -1,0 +1,42 @@
+"""Translations of the text that patients and respondents see, as gettext PO files."""
+
+import io
+from pathlib import Path
+from string import Formatter
+
+from weighup.errors import InputError, unknown
+from weighup.files.storage import read_bytes
+from weighup.language import Language
+
+BUNDLED = Path(__file__).parent.parent / "translations"
+
+
+def open_language(name: str) -> Language:
+    """A bundled language's code, or the path of a PO file."""
+    if name == "en":
+        return Language()
+    from babel import UnknownLocaleError, numbers
+    from babel.messages.pofile import PoFileError, read_po
+
+    bundled = {path.stem: path for path in BUNDLED.glob("*.po")}
+    if name not in bundled and not name.endswith(".po"):
+        raise InputError(f"{unknown('language', name, ['en', *bundled])}, or a .po file")
+    try:
+        catalogue = read_po(io.BytesIO(read_bytes(bundled.get(name, Path(name)))), abort_invalid=True)
+        texts = {
+            str(message.id): str(message.string) for message in catalogue if message.id and message.string
+        }
+        for english, text in texts.items():
+            if _blanks(text) != _blanks(english):
+                raise InputError(f"the translation of {english!r} must have the same blanks in braces")
+    except (PoFileError, UnknownLocaleError, ValueError, LookupError) as error:
+        raise InputError(f"{name}: {error}") from None
+    if not (locale := catalogue.locale):
+        raise InputError(f"{name}: its header needs a line such as 'Language: de'")
+    marks = numbers.get_group_symbol(locale)[0] + numbers.get_decimal_symbol(locale)[0]
+    credit = "" if catalogue.last_translator.startswith("FULL NAME") else catalogue.last_translator
+    return Language(str(locale).replace("_", "-"), texts, marks, locale.text_direction, credit)
+
+
+def _blanks(text: str) -> set[tuple[object, ...]]:
+    return {tuple(blank) for _, *blank in Formatter().parse(text) if blank[0] is not None}

@@ -1,0 +1,1 @@
+"""A decision aid that works offline."""

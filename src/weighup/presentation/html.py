@@ -1,0 +1,62 @@
+"""Pages and pieces of pages. Jinja escapes every value, so users' text stays text."""
+
+import base64
+import hashlib
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from weighup import language
+
+ICON_ROWS = {100: 20, 1000: 50}  # icons in a row, by how many there are
+
+
+@cache
+def environment() -> Environment:
+    made = Environment(
+        loader=PackageLoader("weighup.presentation"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    made.globals |= {"_": language._, "asset": asset, "icons": icons, "hashed": hashed}
+    return made
+
+
+def render(template: str, **values: Any) -> str:
+    return environment().get_template(template).render(language=language.current.get(), **values)
+
+
+def part(name: str, *arguments: Any) -> Markup:
+    """One macro of parts.html."""
+    return Markup(getattr(environment().get_template("parts.html").module, name)(*arguments))
+
+
+@cache
+def asset(name: str) -> Markup:
+    loader = environment().loader
+    assert loader
+    return Markup(loader.get_source(environment(), name)[0])
+
+
+def hashed(name: str) -> str:
+    """An asset's entry in a content security policy."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(asset(name).encode()).digest()).decode()}'"
+
+
+def icons(count: int, out_of: int) -> Markup:
+    """An icon array, with the affected grouped together. Dashes of no length with round ends are dots."""
+    if out_of not in ICON_ROWS or not 0 <= count <= out_of:
+        return Markup()
+    across = ICON_ROWS[out_of]
+
+    def dots(number: int) -> str:
+        return "".join(
+            f"M.5 {row}.5h{min(across, number - row * across) - 1}.1" for row in range(-(-number // across))
+        )
+
+    start = f'<svg class="icons" viewBox="0 0 {across} {out_of // across}" aria-hidden="true">'
+    return Markup(f'{start}\n<path d="{dots(out_of)}"/>\n<path class="affected" d="{dots(count)}"/></svg>')

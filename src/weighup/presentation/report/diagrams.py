@@ -1,0 +1,94 @@
+"""The sections of a report that are about an influence diagram."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from weighup.analysis.explanation import outcome_chances
+from weighup.analysis.sensitivity import switching_utilities
+from weighup.presentation.numbers import frequency
+from weighup.presentation.reasons import DiagramReasons
+from weighup.presentation.report import figures
+from weighup.presentation.report.sections import MOST_ROWS, Section
+
+MOST_NODES_DRAWN = 60
+LEADERS = 3
+
+
+def model(reasons: DiagramReasons) -> Iterator[Section]:
+    diagram, result = reasons.diagram, reasons.result
+    kinds = {
+        name: "decision" if node.is_decision else "chance" for name, node in diagram.network.nodes.items()
+    }
+    parents: dict[str, Any] = {name: node.parents for name, node in diagram.network.nodes.items()}
+    utility = "Utility" + " " * ("Utility" in kinds)
+    kinds[utility], parents[utility] = (
+        "utility",
+        [name for name in kinds if any(name in term.cells.scope for term in diagram.terms)],
+    )
+    sentence = (
+        "Rectangles are decisions, rounded boxes are chance events, and dashed arrows show what is known "
+        "when deciding."
+    )
+    columns = {
+        "Node": list(kinds),
+        "Kind": list(kinds.values()),
+        "Depends on": [", ".join(each) for each in parents.values()],
+    }
+    drawn = len(kinds) <= MOST_NODES_DRAWN
+    yield Section(
+        "The diagram", [sentence] * drawn, columns, figures.graph(kinds, parents) if drawn else None
+    )
+    if not result.flagged:
+        yield Section("The strategy", outline=reasons.outline(reasons.best))
+    if diagram.outcomes:
+        yield _outcomes(reasons)
+
+
+def _outcomes(reasons: DiagramReasons) -> Section:
+    diagram, result = reasons.diagram, reasons.result
+    leaders = [
+        reasons.best,
+        *(each for each in np.argsort(-result.chances).tolist() if each != reasons.best),
+    ][:LEADERS]
+    chances = np.array([outcome_chances(diagram, reasons.plans[strategy]) for strategy in leaders])
+    rows = [row for row in np.argsort(-chances.max(axis=0)) if chances[:, row].any()]
+    out_of = 10 ** int(np.clip(np.ceil(-np.log10(chances[chances > 0].min())), 2, 5))
+    letters = [f"Strategy {letter}" for letter in "XYZ"[: len(leaders)]]
+    columns: dict[str, Any] = {"Outcome": [diagram.outcomes[row].text for row in rows]}
+    columns |= {letter: own[rows].tolist() for letter, own in zip(letters, chances, strict=True)}
+
+    def written(chance: float) -> str:
+        count = round(chance * out_of)
+        return (
+            frequency(count / out_of, out_of)
+            if count
+            else f"under {frequency(1 / out_of, out_of)}"
+            if chance
+            else "never"
+        )
+
+    sentences = [
+        f"{letter}: {reasons.name(strategy)}." for letter, strategy in zip(letters, leaders, strict=True)
+    ]
+    return Section("The chance of each outcome", sentences, columns, written=written)
+
+
+def sensitivity(reasons: DiagramReasons) -> Iterator[Section]:
+    diagram, belief = reasons.diagram, reasons.result.belief
+    if diagram.unknowns:
+        below, above = zip(
+            *switching_utilities(diagram, belief, np.arange(len(diagram.unknowns))[:MOST_ROWS]), strict=True
+        )
+        columns: dict[str, Any] = {
+            "Utility": diagram.unknowns[:MOST_ROWS],
+            "Mean": belief.mean[:MOST_ROWS].tolist(),
+            "Switches below": below,
+            "Switches above": above,
+        }
+        sentence = (
+            "Where another strategy would become best, if one utility moved and the others stayed at their "
+            "means."
+        )
+        yield Section("Switching points", [sentence], columns)

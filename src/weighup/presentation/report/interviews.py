@@ -1,0 +1,174 @@
+"""The sections that a report on any interview has."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from importlib.metadata import version
+
+import numpy as np
+
+from weighup.analysis.overview import overview_of
+from weighup.analysis.sensitivity import Regrets, worst_regret
+from weighup.interview import Stage
+from weighup.methods.settings import Settings
+from weighup.numerics import random_for
+from weighup.presentation.blocks import Grid
+from weighup.presentation.numbers import number
+from weighup.presentation.overview import leading
+from weighup.presentation.questions import card_text, worded
+from weighup.presentation.reasons import DiagramReasons, TableReasons, reasons_for
+from weighup.presentation.report import diagrams, figures, tables
+from weighup.presentation.report.sections import MOST_DRAWN, Section, percent
+from weighup.problem import TableProblem
+from weighup.result import Result
+
+ANSWERS = {"a": "A", "b": "B", "same": "About the same", "skip": "Skipped"}
+
+
+def interview_sections(stage: Stage) -> Iterator[Section]:
+    result, first = stage.result(), Stage.first(stage.method.problem, stage.method.settings)
+    reasons = reasons_for(result)
+    yield from tables.evidence(reasons) if isinstance(reasons, TableReasons) else ()
+    yield from diagrams.model(reasons) if isinstance(reasons, DiagramReasons) else ()
+    if result.problem.decision.unknowns:
+        yield _ranks(result)
+        yield _preferences(first.result(), result)
+    if not result.flagged:
+        yield from tables.sensitivity(reasons) if isinstance(reasons, TableReasons) else ()
+        yield from diagrams.sensitivity(reasons) if isinstance(reasons, DiagramReasons) else ()
+        yield _regret(result)
+    if stage.exchanges:
+        yield _course(first, stage)
+        yield _answers(result)
+    yield _settings(result)
+
+
+def _ranks(result: Result) -> Section:
+    overview = result.overview()
+    standings, top = overview.standings, leading(overview)[:MOST_DRAWN]
+    order = [*top, *(row for row in range(len(overview.names)) if row not in top)]
+    names, shares = [overview.names[row] for row in order], standings.rank_acceptability[order, :8]
+    long = max(map(len, names)) > 60
+    labels = [f"Plan {place}" for place in range(1, len(top) + 1)] if long else names[: len(top)]
+    sentences = [
+        f"The chance of each rank, with all doubt counted. {labels[0]} is first most often, in "
+        f"{percent(shares[0, 0])} of {standings.size:,} samples.",
+        f"Each share is within {number(100 * standings.error, 2)} points, 19 times in 20.",
+    ]
+    names = [f"Plan {place}: {name}" for place, name in enumerate(names, 1)] if long else names
+    columns = {
+        "Option": names,
+        **{f"Rank {rank}": column.tolist() for rank, column in enumerate(shares.T, 1)},
+    }
+    return Section(
+        "Rank acceptability", sentences, columns, figures.heat_map(labels, shares[: len(top)]), percent
+    )
+
+
+def _preferences(before: Result, after: Result) -> Section:
+    what = after.problem.UNKNOWNS
+    names = sorted(after.estimates, key=lambda name: -after.estimates[name].mean)
+    stages = {"Before": before, "After": after} if after.exchanges else {"Prior": after}
+    series = {label: np.array([each.estimates[name] for name in names]) for label, each in stages.items()}
+    columns = {"Name": names} | {
+        f"{label}{suffix}": column.tolist()
+        for label, rows in series.items()
+        for suffix, column in zip(("", ", low", ", high"), rows.T, strict=True)
+    }
+    drawn = figures.intervals(
+        names[:MOST_DRAWN], {label: rows[:MOST_DRAWN] for label, rows in series.items()}, what.capitalize()
+    )
+    sentence = (
+        f"Means with 90% intervals. {names[0]} is highest, at {number(after.estimates[names[0]].mean, 2)}."
+    )
+    return Section(what.capitalize(), [sentence], columns, drawn, lambda value: f"{value:.3f}")
+
+
+def _regret(result: Result) -> Section:
+    best, problem = int(result.order[0]), result.problem
+    regrets = Regrets.of(result.belief, best)
+    rows = {
+        "On average": regrets.mean,
+        "Exceeded 1 time in 20": regrets.one_in_twenty,
+        "Exceeded 1 time in 1,000": regrets.one_in_a_thousand,
+    }
+    if isinstance(problem, TableProblem):
+        rows["At worst, even if every answer was wrong"] = worst_regret(problem, best)
+    scale = (
+        "where all worst levels are 0 and all best levels are 1"
+        if isinstance(problem, TableProblem)
+        else "in the diagram's units"
+    )
+    sentence = f"How much better than the best fit the truly best choice could be, {scale}."
+    return Section("Worst-case regret", [sentence], {"Case": list(rows), "Regret": list(rows.values())})
+
+
+def _course(first: Stage, last: Stage) -> Section:
+    stage, entropies, settings = first, [], first.method.settings
+    for exchange in (None, *last.exchanges):
+        stage = stage.after(exchange) if exchange else stage
+        people = stage.belief.unweighted(2000, random_for(settings.seed, 0, "course"))
+        entropies.append(
+            overview_of(stage.belief.decision, people, settings.goal, settings.seed).entropy.bits
+        )
+    sentences = [
+        f"The expected loss went from {number(last.losses[0], 2)} to {number(last.losses[-1], 2)}, and the "
+        "decision "
+        f"entropy from {entropies[0]:.2f} to {entropies[-1]:.2f} bits.",
+        "Entropy includes doubt about the evidence, and either can rise after a surprising answer.",
+    ]
+    columns = {
+        "Answers": list(range(len(entropies))),
+        "Expected loss": list(last.losses),
+        "Entropy": entropies,
+    }
+    drawn = figures.by_question({"Expected loss": {"": last.losses}, "Entropy (bits)": {"": entropies}})
+    return Section("Loss and entropy by question", sentences, columns, drawn)  # type: ignore[arg-type]
+
+
+def _answers(result: Result) -> Section:
+    rows, decision = [], result.problem.decision
+    for place, exchange in enumerate(result.exchanges, 1):
+        question, answer = exchange.question, exchange.answer
+        if question.contrast(decision):
+            wording = worded(question, decision)
+            sides, remark = (
+                [card_text(wording.a), card_text(wording.b)],
+                f" (a {question.check} check)" * bool(question.check),
+            )
+        else:
+            sides, remark = [str(question.to_dict()[side]) for side in "ab"], " (no longer applies)"
+        rows.append(
+            (
+                place,
+                *sides,
+                (ANSWERS[answer] if isinstance(answer, str) else f"B is worth {answer} of A") + remark,
+            )
+        )
+    columns = dict(zip(("Question", "A", "B", "Answer"), zip(*rows, strict=True), strict=True))
+    return Section(
+        "Questions and answers", (), columns, grid=Grid(list(columns), [list(map(str, row)) for row in rows])
+    )
+
+
+def _settings(result: Result) -> Section:
+    problem, settings = result.problem, asdict(result.method.settings)
+    rows = {
+        name: value
+        for name, value in settings.items()
+        if name in ("goal", "method", "seed") or value != getattr(Settings, name)
+    }
+    rows["prior"] = (
+        "uniform"
+        if not problem.prior
+        else "learned"
+        if "format" in (problem.document.get("prior") or {})
+        else "stated"
+    )
+    rows |= {name: parameter.value for name, parameter in problem.parameters.items()}
+    rows |= {f"known {place}": text for place, text in enumerate(problem.document.get("known") or [], 1)}
+    rows |= {"weighup": version("weighup"), **problem.about}
+    return Section(
+        "Settings and sources",
+        problem.notes,
+        {"Setting": list(rows), "Value": [str(value) for value in rows.values()]},
+    )

@@ -1,0 +1,177 @@
+"""The sections of a report that are about a table."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from weighup.analysis.explanation import gap_shares
+from weighup.analysis.sensitivity import evidence_values, switching_levels
+from weighup.decisions.criteria import Criterion
+from weighup.decisions.measurements import Cell, Measurement, interval_of
+from weighup.presentation.blocks import Grid
+from weighup.presentation.numbers import denominator, end_texts, level_text, number, rounded, span
+from weighup.presentation.reasons import TableReasons
+from weighup.presentation.report import figures
+from weighup.presentation.report.sections import MOST_DRAWN, MOST_ROWS, Section, percent
+
+
+def evidence(reasons: TableReasons) -> Iterator[Section]:
+    table, order = reasons.table, reasons.result.order
+    columns: dict[str, Any] = {"Option": [table.options[row] for row in order]}
+    for j, (name, cells) in enumerate(zip(table.unknowns, table.columns, strict=True)):
+        columns[name] = [table.criteria[j].shown(level) for level in table.levels[order, j].tolist()]
+        if any(isinstance(cell, Measurement) for cell in cells):
+            columns[f"{name}, low"], columns[f"{name}, high"] = zip(
+                *(interval_of(cells[row]) for row in order), strict=True
+            )
+    texts = [
+        _texts(c, [cells[row] for row in order[:MOST_ROWS]])
+        for c, cells in zip(table.criteria, table.columns, strict=True)
+    ]
+    rows = [[table.options[row], *line] for row, line in zip(order, zip(*texts, strict=True), strict=False)]
+    rows += [
+        [label, *ends]
+        for label, ends in zip(
+            ("Worst level", "Best level"), zip(*map(end_texts, table.criteria), strict=True), strict=True
+        )
+    ]
+    sentences = ["Uncertain cells show their mean, with a 95% interval or their whole range."] * bool(
+        table.uncertain
+    )
+    sentences += [f"The leading {MOST_ROWS} options are shown."] * (len(order) > MOST_ROWS)
+    yield Section("Effects table", sentences, columns, grid=Grid(["Option", *table.unknowns], rows))
+
+
+def _texts(criterion: Criterion, cells: list[Cell]) -> list[str]:
+    levels = [
+        [rounded(criterion, level) for level in (cell.mean, *cell.interval)]
+        if isinstance(cell, Measurement)
+        else [criterion.shown(cell)]
+        for cell in cells
+    ]
+    out_of = denominator(float(level) for each in levels for level in each) if criterion.risk else None
+    texts = [[level_text(criterion, level, out_of) for level in each] for each in levels]
+    if criterion.risk:
+        texts = [[mean, *(end.split(" ")[0] for end in ends)] for mean, *ends in texts]
+    return [f"{mean} ({span(*ends)})" if ends else mean for mean, *ends in texts]
+
+
+def sensitivity(reasons: TableReasons) -> Iterator[Section]:
+    if len(reasons.table.criteria) == 3:
+        yield _triangle(reasons)
+    if reasons.rival is not None:
+        yield _gap(reasons, reasons.rival)
+        yield _switching(reasons, reasons.rival)
+    yield _doubts(reasons)
+
+
+def _triangle(reasons: TableReasons) -> Section:
+    table, result = reasons.table, reasons.result
+    samples = result.belief.unweighted(700, np.random.default_rng(0))
+    winner = (table.partial_values @ samples).argmax(axis=0)
+    leaders = [option for option in np.argsort(-result.chances)[:3] if (winner == option).any()]
+    marks = {table.options[option]: winner == option for option in leaders}
+    marks |= {"Another": ~np.isin(winner, leaders)} if not np.isin(winner, leaders).all() else {}
+    cuts = np.zeros((len(result.exchanges), 3))
+    for row, exchange in zip(cuts, result.exchanges, strict=True):
+        if exchange.answer != "skip" and (contrast := exchange.question.contrast(table)):
+            ratio = 1 if isinstance(exchange.answer, str) else np.mean(exchange.answer)
+            row[list(contrast.gain)], row[list(contrast.loss)] = (
+                ratio * np.array([*contrast.gain.values()]),
+                [-x for x in contrast.loss.values()],
+            )
+    sentences = [
+        "Each dot is a set of weights that is still plausible: the nearer a corner, the more that "
+        "criterion counts."
+    ]
+    sentences += ["Each line is the cut that a question made, with its number."] * bool(result.answered)
+    columns: dict[str, Any] = {
+        "Best fit": list(marks),
+        "Share of the dots": [float(wins.mean()) for wins in marks.values()],
+    }
+    return Section(
+        "The weight triangle",
+        sentences,
+        columns,
+        figures.triangle(table.unknowns, samples, marks, list(cuts)),
+        percent,
+    )
+
+
+def _gap(reasons: TableReasons, rival: int) -> Section:
+    table, best, other = reasons.table, reasons.name(reasons.best), reasons.name(rival)
+    shares = gap_shares(table, reasons.result.belief, reasons.best, rival)
+    order = np.argsort(-shares)
+    names, drawn = (
+        [table.unknowns[j] for j in order],
+        np.sort(np.argsort(-np.abs(shares[order]))[:MOST_DRAWN]),
+    )
+    sentence = (
+        f"{best} leads {other} by {number(shares.sum(), 2)} on average. {names[0]} adds most to that lead."
+    )
+    drawing = figures.bars(
+        [names[k] for k in drawn], shares[order][drawn], f"← favours {other}      favours {best} →"
+    )
+    return Section(
+        "The gap between the top two",
+        [sentence],
+        {"Criterion": names, "Adds to the lead": shares[order].tolist()},
+        drawing,
+    )
+
+
+def _switching(reasons: TableReasons, rival: int) -> Section:
+    table, best = reasons.table, reasons.best
+    levels, rows = switching_levels(table, reasons.result.belief, best, rival), []
+    for criterion, now, level in zip(table.criteria, table.levels[best], levels, strict=True):
+        # A label switches only once it is wholly past the point.
+        pair = [
+            rounded(criterion, x)
+            for x in (now, now if level is None else np.floor(level) if criterion.labels else level)
+        ]
+        out_of = denominator(map(float, pair)) if criterion.risk else None
+        texts = [level_text(criterion, each, out_of) for each in pair]
+        rows.append([criterion.name, texts[0], "no plausible level" if level is None else texts[1]])
+    sentence = (
+        f"{reasons.name(rival)} would draw level if any one of these figures for {reasons.name(best)} were "
+        "as shown."
+    )
+    columns: dict[str, Any] = {
+        "Criterion": table.unknowns,
+        "Now": table.levels[best].tolist(),
+        "Switches at": levels,
+    }
+    return Section("Switching points", [sentence], columns, grid=Grid(list(columns), rows))
+
+
+def _doubts(reasons: TableReasons) -> Section:
+    result = reasons.result
+    values = float(result.belief.appraisal.regret(reasons.best) @ result.belief.weights)
+    if not result.evidence:
+        return Section(
+            "The doubt that is left",
+            [
+                "Every figure is exact, so all doubt is about values. Perfect answers would gain "
+                f"{number(values, 2)}."
+            ],
+        )
+    gains = evidence_values(reasons.table, result.belief, result.method.settings.seed)
+    most = max(gains, key=gains.__getitem__)
+    rows = {"Perfect answers about values": values, "Perfect evidence on everything": result.evidence.loss}
+    rows |= {
+        f"Perfect evidence on {name}": gain for name, gain in sorted(gains.items(), key=lambda item: -item[1])
+    }
+    sentence = (
+        f"Perfect answers would gain {number(values, 2)} on average, and perfect evidence another "
+        f"{number(result.evidence.loss, 2)}. Better evidence on {most} would be worth most."
+    )
+    drawing = figures.bars(
+        list(rows)[:MOST_DRAWN], np.array(list(rows.values()))[:MOST_DRAWN], "Expected gain"
+    )
+    return Section(
+        "The doubt that is left",
+        [sentence],
+        {"Knowing": list(rows), "Would gain": list(rows.values())},
+        drawing,
+    )
