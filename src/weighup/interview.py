@@ -97,15 +97,18 @@ class Stage:
 
     @property
     def asked(self) -> int:
-        """The questions that count towards the limit, as checks do not."""
-        return sum(not exchange.question.check for exchange in self.exchanges) - self.set_aside
+        return len(self.exchanges) - self.set_aside
 
     @cached_property
     def question(self) -> Question | None:
         ending = self._early_reason is not None
-        if self._early_reason != "settled" and (
-            check := self.method.check(self.belief, self.exchanges, ending)
+        # Only the method's own wish to stop gives way to a check; what the user stated does not.
+        if (
+            self._early_reason not in (None, "confident", "inconsistent")
+            or self.asked >= self.method.settings.most_questions
         ):
+            return None
+        if check := self.method.check(self.belief, self.exchanges, ending):
             return self.shown or (check.swapped() if self._swaps and check.check == "dominated" else check)
         if ending:
             return None

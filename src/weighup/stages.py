@@ -8,32 +8,36 @@ from weighup.interview import Stage
 from weighup.questions.base import Exchange
 
 MEMORY = 2**28  # bytes
+FEWEST = 8
 
 
 class Stages:
     """Safe to share between threads. Whatever it forgets, it works out again from the first stage."""
 
-    def __init__(self, first: Stage, memory: int = MEMORY) -> None:
-        self.first, self._lock = first, Lock()
-        self._recent: OrderedDict[tuple[str, ...], Stage] = OrderedDict()
-        size = (
-            4 * first.belief.samples.nbytes
-            + 2 * first.belief.appraisal.values.nbytes
-            + 80 * len(first.belief.weights)
-        )
-        self._most = max(8, memory // size)
+    def __init__(self, memory: int = MEMORY) -> None:
+        self._room, self._lock = memory, Lock()
+        self._recent: OrderedDict[tuple[object, ...], Stage] = OrderedDict()
 
-    def after(self, exchanges: Sequence[Exchange]) -> Stage:
-        key = tuple(map(repr, exchanges))
+    def after(self, first: Stage, exchanges: Sequence[Exchange]) -> Stage:
+        key = (first, *map(repr, exchanges))
         with self._lock:
-            known = next((count for count in range(len(key), 0, -1) if key[:count] in self._recent), 0)
-            stage = self._recent[key[:known]] if known else self.first
-            if known:
-                self._recent.move_to_end(key[:known])
-        for count in range(known, len(key)):
+            known = next(
+                (count for count in range(len(exchanges), 0, -1) if key[: count + 1] in self._recent), 0
+            )
+            stage = self._recent[key[: known + 1]] if known else first
+            # A stage that is only passed through has had its turn, and may be forgotten first.
+            if known and known == len(exchanges):
+                self._recent.move_to_end(key)
+        for count in range(known, len(exchanges)):
             stage = stage.after(exchanges[count])
             with self._lock:
-                self._recent[key[: count + 1]] = stage
-                if len(self._recent) > self._most:
-                    self._recent.popitem(last=False)
+                self._room -= _size(stage) * (key[: count + 2] not in self._recent)
+                stage = self._recent.setdefault(key[: count + 2], stage)
+                while self._room < 0 and len(self._recent) > FEWEST:
+                    self._room += _size(self._recent.popitem(last=False)[1])
         return stage
+
+
+def _size(stage: Stage) -> int:
+    belief = stage.belief
+    return int(2.2 * belief.samples.nbytes + 1.3 * belief.appraisal.values.nbytes + 80 * len(belief.weights))

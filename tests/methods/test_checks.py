@@ -26,11 +26,11 @@ def test_a_flagged_person_gets_no_result():
     assert str(result).startswith("No clear result") and result.best not in str(result)
 
 
-def test_both_kinds_are_asked_saved_and_not_counted(folder):
-    interview = weighup.Interview(PROBLEM, checks=True, max_loss=0, max_questions=5)
+def test_both_kinds_are_asked_saved_and_counted(folder):
+    interview = weighup.Interview(PROBLEM, checks=True, max_loss=0, max_questions=8)
     result = finished(interview, lambda question: reply(question, [0.7, 0.1, 0.1, 0.1]))
     kinds = [question.to_dict().get("check") for question, _ in interview.answers]
-    assert kinds.count(None) == 5 and {"dominated", "repeat"} <= set(kinds)
+    assert len(kinds) == 8 and {"dominated", "repeat"} <= set(kinds)
     interview.save("i.json")
     assert weighup.Interview.resume("i.json").result().losses == result.losses
 

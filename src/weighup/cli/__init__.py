@@ -13,6 +13,7 @@ from weighup.cli.learn import learn
 from weighup.cli.output import printable
 from weighup.cli.publish import publish
 from weighup.cli.report import report
+from weighup.cli.serve import export, serve
 from weighup.cli.simulate import simulate
 from weighup.cli.solve import solve
 from weighup.errors import InputError
@@ -38,5 +39,5 @@ def main() -> None:
     os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
-for command in (ask, analyze, solve, learn, simulate, report, publish, convert, examples):
+for command in (ask, analyze, solve, learn, simulate, report, publish, serve, export, convert, examples):
     main.add_command(command)

@@ -42,7 +42,7 @@ def learn(
 ) -> None:
     """Fit a prior to earlier people.
 
-    PEOPLE is a table with a row for each person, or saved interviews, or a folder of them.
+    PEOPLE is a table with a row for each person, saved interviews, a folder of them, or a study's database.
     """
     from weighup import api
 
@@ -53,7 +53,19 @@ def learn(
         "decimal": options.get("decimal"),
     }
     problem = load_problem(source, options)
+    sources = [each for name in people for each in _opened(name)]
     with working("Learning") as report:
-        prior = api.learn(problem, people, progress=lambda step: report(step), **sheet, **options)
+        prior = api.learn(problem, sources, progress=lambda step: report(step), **sheet, **options)
     prior.save(output)
     show(prior, as_json)
+
+
+def _opened(name: str) -> list[Any]:
+    """A study's interviews, or else the name as it is."""
+    from weighup.files.storage import is_database
+
+    if not is_database(name):
+        return [name]
+    from weighup.study.study import Study
+
+    return Study.open(name).records()

@@ -145,12 +145,16 @@ def _ask_direction(name: str, levels: list[str]) -> str | None:
 
 def check_output(output: Path, *inputs: str | Path) -> None:
     """Before any long work."""
+    from weighup.files.storage import is_database
+
     if not output.resolve().parent.is_dir():
         raise InputError(f"{output}: cannot be written: there is no such folder")
-    if any(output.resolve() == Path(each).resolve() for each in inputs) or is_saved_interview(output):
-        raise InputError(
-            f"{output}: holds input or a saved interview, which would be lost; name another file"
-        )
+    if (
+        any(output.resolve() == Path(each).resolve() for each in inputs)
+        or is_saved_interview(output)
+        or is_database(output)
+    ):
+        raise InputError(f"{output}: holds input or answers, which would be lost; name another file")
 
 
 def is_saved_interview(source: str | Path) -> bool:

@@ -11,6 +11,7 @@ class Heading(Section):
     about: dict[str, str] = {}
     notes: list[str] = []
     prior: Any = None
+    study: Any = None
     set: dict[str, str] = {}
 
     def texts(self) -> dict[str, Any]:

@@ -53,14 +53,19 @@ def learn_from(
     decision = problem.decision
     sources = source if isinstance(source, list | tuple) else [source]
     paths = [Path(each) for each in sources if isinstance(each, str | os.PathLike)]
-    if not (len(paths) > 1 or any(path.is_dir() or stored_format(path) == records.FORMAT for path in paths)):
+    saved = [each for each in sources if isinstance(each, records.Record)]
+    if len(paths) > 1 or any(path.is_dir() or stored_format(path) == records.FORMAT for path in paths):
+        saved += map(
+            records.open_record,
+            (file for path in paths for file in (_interviews_in(path) if path.is_dir() else [path])),
+        )
+    elif sources and not saved:
         people = people_in(paths[0] if paths else source, problem, columns, by, **sheet)
         blank = blank_prior(problem.UNKNOWNS, decision.unknowns, decision.ranges, len(people.values))
         return learn(blank, people.values, family, _covariate(by, people.levels), seed, progress)
     if family not in ("auto", "skewed"):
         raise InputError("saved interviews are fitted with the family 'skewed'")
-    files = [file for path in paths for file in (_interviews_in(path) if path.is_dir() else [path])]
-    found = [(record, record.likelihood(problem)) for record in map(records.open_record, files)]
+    found = [(record, record.likelihood(problem)) for record in saved]
     for record, likelihood in found:
         if not likelihood and any(exchange.answer != "skip" for exchange in record.exchanges):
             raise InputError(f"{record.source}: holds no choices about {problem.title!r}")

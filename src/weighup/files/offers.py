@@ -20,16 +20,21 @@ def with_parameters(problem: Problem, values: Mapping[str, str]) -> Problem:
     )
 
 
-def variants(
-    problem: Problem, stated: Mapping[str, Sequence[object]]
-) -> tuple[list[Problem], dict[str, list[str]]]:
-    """The problem for each combination of choices, and each parameter's label with its choices' labels."""
+def open_offers(problem: Problem) -> dict[str, dict[str, str]]:
+    """Each choice's label and value, for the parameters that the author offers and nobody has set."""
     fixed = problem.document.get("set") or {}
-    offers = {
+    return {
         name: dict(each.offer)
         for name, each in problem.parameters.items()
         if each.offer and name not in fixed
     }
+
+
+def variants(
+    problem: Problem, stated: Mapping[str, Sequence[object]]
+) -> tuple[list[Problem], dict[str, list[str]]]:
+    """The problem for each combination of choices, and each parameter's label with its choices' labels."""
+    offers = open_offers(problem)
     offers |= {name: {str(value): str(value) for value in values} for name, values in stated.items()}
     if not 0 < math.prod(map(len, offers.values())) <= MOST_VARIANTS:
         raise InputError(f"the choices to offer must make 1 to {MOST_VARIANTS} combinations")

@@ -14,6 +14,7 @@ from weighup.files.reading import Reading, Source, with_directions
 from weighup.files.sheets.grids import frame_grid, is_sheet, read_grids
 from weighup.files.sheets.options import read_options
 from weighup.files.storage import read_bytes, read_text
+from weighup.files.study_section import read_plan
 from weighup.files.table_file import read_table
 from weighup.files.yaml_text import Lines, parse_document
 from weighup.problem import Problem
@@ -64,6 +65,8 @@ def document_problem(document: Any) -> Problem:
 def build_problem(document: Any, faults: Faults) -> Problem:
     """From a document that points to nothing else."""
     is_diagram = isinstance(document, dict) and bool({"nodes", "utilities"} & document.keys())
+    if isinstance(document, dict) and document.get("study") is not None:
+        read_plan(document["study"], faults)
     return with_own_prior((read_diagram if is_diagram else read_table)(document, faults), faults)
 
 

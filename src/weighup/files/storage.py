@@ -5,6 +5,7 @@ import os
 import re
 import tempfile
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -41,11 +42,22 @@ def read_text(path: Path, encoding: str | None = None) -> str:
         ) from None
 
 
+def _start(path: Path) -> bytes:
+    """Enough to tell a file's kind; nothing if it cannot be read."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(200)
+    return b""
+
+
+def is_database(source: str | Path) -> bool:
+    return "://" in str(source) or _start(Path(source)).startswith(b"SQLite format 3")
+
+
 def stored_format(path: Path) -> str | None:
     """The format that a file of ours declares, such as "weighup interview"."""
-    match = (
-        re.match(rb'\s*{\s*"format"\s*:\s*"(weighup [a-z]+)"', read_bytes(path)) if path.is_file() else None
-    )
+    match = re.match(rb'\s*{\s*"format"\s*:\s*"(weighup [a-z]+)"', _start(path))
     return match[1].decode() if match else None
 
 

@@ -11,7 +11,7 @@ from weighup.language import Language
 BUNDLED = Path(__file__).parent.parent / "translations"
 
 
-def open_language(name: str) -> Language:
+def open_language(name: str, folder: Path = Path()) -> Language:
     """A bundled language's code, or the path of a PO file."""
     if name == "en":
         return Language()
@@ -22,7 +22,7 @@ def open_language(name: str) -> Language:
     if name not in bundled and not name.endswith(".po"):
         raise InputError(f"{unknown('language', name, ['en', *bundled])}, or a .po file")
     try:
-        catalogue = read_po(io.BytesIO(read_bytes(bundled.get(name, Path(name)))), abort_invalid=True)
+        catalogue = read_po(io.BytesIO(read_bytes(bundled.get(name, folder / name))), abort_invalid=True)
         texts = {
             str(message.id): str(message.string) for message in catalogue if message.id and message.string
         }

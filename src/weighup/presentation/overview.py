@@ -6,7 +6,6 @@ import numpy as np
 
 from weighup.analysis.overview import Overview, TableOverview
 from weighup.analysis.smaa import Smaa
-from weighup.language import _
 from weighup.numerics import Array
 from weighup.presentation.blocks import Block, Grid
 from weighup.presentation.certainty import TOO_SMALL, stopping
@@ -31,16 +30,14 @@ def overview_blocks(overview: Overview, result: Result) -> list[Block]:
     return [
         Block(result.problem.title, list(_findings(overview, result))),
         Block(
-            _("Rank acceptability"),
-            [_("The chance that each option takes each rank.")],
-            _grid(_("Option"), [overview.names[row] for row in order], numbers[: ranks.shape[1]], ranks),
+            "Rank acceptability",
+            ["The chance that each option takes each rank."],
+            _grid("Option", [overview.names[row] for row in order], numbers[: ranks.shape[1]], ranks),
         ),
         Block(
-            _("Pairwise winning"),
-            [_("The chance that the row beats the column.")],
-            _grid(
-                _("Option"), rivals, numbers[: len(top)], standings.pairwise_winning[np.ix_(places, places)]
-            ),
+            "Pairwise winning",
+            ["The chance that the row beats the column."],
+            _grid("Option", rivals, numbers[: len(top)], standings.pairwise_winning[np.ix_(places, places)]),
         ),
         *(_table_blocks(overview.standings, order) if isinstance(overview, TableOverview) else ()),
     ]
@@ -51,42 +48,36 @@ def _table_blocks(smaa: Smaa, order: Array) -> Iterator[Block]:
     winners = [table.options[row] for row in smaa.winners[:MOST_COLUMNS]]
     central = np.vstack([smaa.central_weights[: len(winners)].T, smaa.confidence_factors[: len(winners)]])
     yield Block(
-        _("Central weights"),
-        [_("The typical weights for which each option is best, and its chance at them.")],
-        _grid(_("Criterion"), [*table.unknowns, _("Confidence factor")], winners, central),
+        "Central weights",
+        ["The typical weights for which each option is best, and its chance at them."],
+        _grid("Criterion", [*table.unknowns, "Confidence factor"], winners, central),
     )
     if table.categories and smaa.category_acceptability is not None:
         names = [table.options[row] for row in order]
-        grid = _grid(_("Option"), names, table.categories.names, smaa.category_acceptability[order])
-        yield Block(_("Category acceptability"), (), grid)
+        grid = _grid("Option", names, table.categories.names, smaa.category_acceptability[order])
+        yield Block("Category acceptability", (), grid)
 
 
 def _findings(overview: Overview, result: Result) -> Iterator[str]:
     standings, leader = overview.standings, leading(overview)[0]
     yield from result.problem.notes
-    yield _("Most often first: {option} ({chance}).").format(
-        option=overview.names[leader], chance=share(standings.rank_acceptability[leader, 0])
-    )
+    yield f"Most often first: {overview.names[leader]} ({share(standings.rank_acceptability[leader, 0])})."
     if isinstance(standings, Smaa):
-        yield _("Could be best: {options}.").format(
-            options=joined([overview.names[row] for row in standings.winners])
-        )
-        if pairs := [
-            _("{worse} (by {better})").format(worse=w, better=b) for w, b in standings.dominated.items()
-        ]:
-            yield _("Dominated, on mean values: {options}.").format(options=joined(pairs))
+        yield f"Could be best: {joined([overview.names[row] for row in standings.winners])}."
+        if pairs := [f"{w} (by {b})" for w, b in standings.dominated.items()]:
+            yield f"Dominated, on mean values: {joined(pairs)}."
     if result.reason:
         yield stopping(result)
     else:
-        sentence = _("Questions are worth asking: answers could remove an expected loss of {loss}.")
+        sentence = "Questions are worth asking: answers could remove an expected loss of {loss}."
         yield sentence.format(loss=number(result.expected_loss, 2))
-    yield _("Decision entropy: {bits} bits.").format(bits=f"{overview.entropy.bits:.3f}")
+    yield "Decision entropy: {bits} bits.".format(bits=f"{overview.entropy.bits:.3f}")
     if overview.entropy.sample_too_small:
         yield TOO_SMALL
-    sentence = _("From {samples} samples: each share is within {error} points, 19 times in 20.")
+    sentence = "From {samples} samples: each share is within {error} points, 19 times in 20."
     yield sentence.format(samples=f"{standings.size:,}", error=number(100 * standings.error, 2))
     if len(overview.names) > MOST_ROWS:
-        yield _("The tables show the leading {count} options.").format(count=MOST_ROWS)
+        yield f"The tables show the leading {MOST_ROWS} options."
 
 
 def _grid(corner: str, rows: Sequence[str], columns: Sequence[str], shares: Array) -> Grid:

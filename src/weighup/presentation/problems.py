@@ -18,9 +18,9 @@ def introduction(problem: Problem) -> list[Block]:
     """What was understood."""
     sentences, table, grid = [problem.description], problem.decision, None
     if isinstance(table, Table):
-        sentences.append(_("The options: {options}.").format(options=joined(table.options)))
+        sentences.append(f"The options: {joined(table.options)}.")
         rows = [[criterion.name, *end_texts(criterion)] for criterion in table.criteria]
-        grid = Grid([_("Criterion"), _("Worst"), _("Best")], rows)
+        grid = Grid(["Criterion", "Worst", "Best"], rows)
     for name, parameter in problem.parameters.items():
         value = parameter.value if isinstance(parameter.value, str) else number(parameter.value)
         sentences.append(f"{parameter.description or name}: {value}.")
@@ -39,13 +39,11 @@ def option_names(problem: Problem) -> list[str]:
 
 
 def solution_blocks(problem: Problem, clauses: list[str], value: float) -> list[Block]:
-    title = (
-        _("The best strategy at the mean utilities") if problem.decision.unknowns else _("The best strategy")
-    )
+    title = "The best strategy at the mean utilities" if problem.decision.unknowns else "The best strategy"
     return [
         *introduction(problem),
         Block(title, clauses),
-        Block(_("Expected utility"), [number(value, 3 if problem.decision.unknowns else 8)]),
+        Block("Expected utility", [number(value, 3 if problem.decision.unknowns else 8)]),
     ]
 
 

@@ -39,7 +39,7 @@ def headline(result: Result) -> Block:
         return Block(f"{verdict}: {joined(names + [''] * (len(result.close) - 6))}")
     return Block(
         verdict,
-        [f"{_('Or: ') * bool(place)}{name[0].upper()}{name[1:]}." for place, name in enumerate(names)],
+        [_("Or: ") * bool(place) + f"{name[0].upper()}{name[1:]}." for place, name in enumerate(names)],
     )
 
 

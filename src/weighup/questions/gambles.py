@@ -63,6 +63,8 @@ class Gamble:
 
     def dominated(self, decision: Diagram) -> "Gamble | None":
         certain, gamble = sorted((self.a, self.b), key=len)
+        if self.check == "dominated":
+            return self if certain is self.a else self.swapped()
         rows = [row for name in (*certain, *gamble) if (row := decision.index[name]) != BEST]
         return replace(self.of(decision, BEST, rows[0], rows[-1], 0.5), check="dominated")
 

@@ -83,7 +83,9 @@ def _grown(
                 ]
         runs: list[tuple[float, float]] = []
         random = random_for(settings.seed, 0, "aid")
-        while len(runs) < 10 or (len(runs) < MOST_RUNS and time.monotonic() - start < seconds):
+        while len(runs) < 10 or (
+            len(runs) < min(MOST_RUNS, 10 * questions) and time.monotonic() - start < seconds
+        ):
             runs.append(tree.losses(random))
     return pages, nodes, np.array(runs)
 

@@ -38,7 +38,7 @@ def answer_chances(stage: Stage, question: Question) -> Array:
 class Tree:
     def __init__(self, first: Stage, visit: Callable[[Stage], None]) -> None:
         """`visit` is told each new node's stage, in order."""
-        self.stages, self._visit = Stages(first), visit
+        self._first, self._stages, self._visit = first, Stages(), visit
         self.nodes: list[Node] = []
         self._open: list[tuple[float, int]] = []
         self._expanded: dict[tuple[int, str], list[tuple[int, Array, Array]]] = {}
@@ -49,16 +49,19 @@ class Tree:
         while self._open:
             number = heapq.heappop(self._open)[1]
             node = self.nodes[number]
-            stage = self.stages.after(node.exchanges)
+            stage = self._after(node.exchanges)
             if question := stage.question:
                 node.question = question
                 for answer, chance in zip(CHOICES, answer_chances(stage, question), strict=True):
-                    child = self.stages.after((*node.exchanges, Exchange(question, answer)))
+                    child = self._after((*node.exchanges, Exchange(question, answer)))
                     twin = self._twin(child)
                     node.children.append(self._add(child, node.reach * chance) if twin is None else twin)
                 self._expanded.setdefault(_kind(stage), []).append((number, *_shape(stage)))
                 return True
         return False
+
+    def _after(self, exchanges: tuple[Exchange, ...]) -> Stage:
+        return self._stages.after(self._first, exchanges)
 
     def _add(self, stage: Stage, reach: float) -> int:
         self.nodes.append(Node(stage.exchanges, reach))
@@ -97,16 +100,16 @@ class Tree:
         """
         draws, ends = random.random(1000), []
         for follows_tree in (True, False):
-            stage, node = self.stages.first, self.nodes[0]
+            stage, node = self._first, self.nodes[0]
             while question := node.question if follows_tree else stage.question:
                 answer = int(
                     np.searchsorted(
                         answer_chances(stage, question).cumsum()[:-1], draws[len(stage.exchanges)]
                     )
                 )
-                stage = self.stages.after((*stage.exchanges, Exchange(question, CHOICES[answer])))
+                stage = self._after((*stage.exchanges, Exchange(question, CHOICES[answer])))
                 node = self.nodes[node.children[answer]] if follows_tree else node
-            shown = self.stages.after(node.exchanges).belief if follows_tree else stage.belief
+            shown = self._after(node.exchanges).belief if follows_tree else stage.belief
             ends.append(
                 float(
                     stage.method.goal.losses(shown, shown.facing(stage.belief.samples)) @ stage.belief.weights

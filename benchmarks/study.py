@@ -1,0 +1,153 @@
+"""A study over HTTP, on loopback.
+
+python benchmarks/study.py load EXAMPLE RESPONDENTS    # each answers every 5 s, for a minute
+python benchmarks/study.py loop                        # from 500 respondents to a shorter interview
+"""
+
+import asyncio
+import json
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import chdir, contextmanager
+from pathlib import Path
+from urllib.parse import urlencode
+from urllib.request import urlopen
+
+import numpy as np
+from common import random_table, table
+
+import weighup
+from weighup.simulation.people import STYLES, Stakes
+from weighup.study import findings
+from weighup.study.study import Study, question_from
+
+SECONDS, PAUSE = 60, 5
+
+
+@contextmanager
+def serving(problem):
+    line = [sys.executable, "-m", "weighup", "serve", problem, "--port", "0", "--database", "study.db"]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process, int(re.search(r":(\d+)/", process.stdout.readline())[1])
+        finally:
+            process.terminate()
+
+
+async def respondent(port, number, waits, errors):
+    """Uses the pages as a browser would, and starts again on finishing. A wait is a click and the next page."""
+    random, end = np.random.default_rng(number), time.monotonic() + SECONDS + PAUSE
+    await asyncio.sleep(PAUSE * random.random())
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+
+    async def fetch(path, form=None):
+        body = urlencode(form or {})
+        head = f"{'GET' if form is None else 'POST'} {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}"
+        writer.write(f"{head}\r\nContent-Type: application/x-www-form-urlencoded\r\n\r\n{body}".encode())
+        head = (await reader.readuntil(b"\r\n\r\n")).decode()
+        text = (await reader.readexactly(int(re.search(r"Length: (\d+)", head)[1]))).decode()
+        errors.extend([head.split()[1]] * (head.split()[1] not in ("200", "303")))
+        return (
+            await fetch(moved[1].removesuffix("/practice"))
+            if (moved := re.search(r"Location: (\S+)", head))
+            else (path, text)
+        )
+
+    path, text = "/", ""
+    while (start := time.monotonic()) < end:
+        fields = dict(re.findall(r'name="(step|token)" value="(\w+)"', text))
+        if "step" in fields:
+            # Mostly the better side on the first criterion shown, so that answers hang together.
+            first_is_better = "better" in text.split('class="level"')[1].split("</li>")[0]
+            path, text = await fetch(
+                path, fields | {"answer": "ab"[bool(first_is_better != (random.random() < 0.7))]}
+            )
+        else:
+            path, text = await fetch("/", {})
+        waits.append(time.monotonic() - start)
+        await asyncio.sleep(start + PAUSE * random.uniform(0.8, 1.2) - time.monotonic())
+    writer.close()
+
+
+def load(example, respondents):
+    waits, errors = [], []
+
+    async def everyone(port):
+        await asyncio.wait_for(
+            asyncio.gather(*(respondent(port, k, waits, errors) for k in range(int(respondents)))),
+            3 * SECONDS,
+        )
+
+    with serving(example) as (process, port):
+        asyncio.run(everyone(port))
+        peak = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1024
+    median, tail = 1000 * np.quantile(waits, [0.5, 0.95])
+    yield {
+        "Problem": example,
+        "Respondents": respondents,
+        "Clicks": len(waits),
+        "Errors": len(errors),
+        "Median": f"{median:.0f} ms",
+        "95th percentile": f"{tail:.0f} ms",
+        "Memory": f"{peak:.0f} MB",
+    }
+
+
+def loop():
+    random, shapes = np.random.default_rng(0), np.array([[12, 6, 2, 2, 2], [2, 2, 4, 10, 6]])
+    content = random_table(8, 5) | {
+        "study": {"max_questions": 14, "checks": {"fastest_seconds": 0}, "show_result": False}
+    }
+    problem = weighup.from_dict(content)
+    problem.save("problem.yaml")
+    people = np.array([random.dirichlet(shapes[int(random.random() < 0.4)]) for _ in range(800)])
+
+    def call(path, body):
+        with urlopen(f"http://127.0.0.1:{port}/api/interviews{path}", json.dumps(body).encode()) as response:
+            return json.load(response)
+
+    with serving("problem.yaml") as (_, port):
+        for person in people[:500]:
+            state = call("", {})
+            while shown := state["question"]:
+                question = question_from(
+                    json.dumps({key: value for key, value in shown.items() if key != "text"})
+                )
+                says_a = STYLES["erring"](Stakes.of(question, problem._core.decision, person[:, None]))[0]
+                state = call(
+                    f"/{state['id']}/answers",
+                    {"step": state["step"], "answer": "a" if random.random() < says_a else "b"},
+                )
+    study, true_means = (
+        Study.open("study.db"),
+        np.array([0.6, 0.4]) @ (shapes / shapes.sum(axis=1, keepdims=True)),
+    )
+    for name, truth, (mean, low, high) in zip(
+        problem.unknowns,
+        true_means,
+        findings.population(study, study.store.everyone())[1]["Everyone"][1],
+        strict=True,
+    ):
+        yield {
+            "Figure": f"Mean weight of {name}",
+            "Truth, or with no prior": f"{truth:.3f}",
+            "From the study": f"{mean:.3f} ({low:.3f} to {high:.3f})",
+        }
+    flat, learned = (
+        weighup.simulate(problem, table=people[500:], folds=1, prior=prior, max_loss=0.01).to_dict()
+        for prior in (None, weighup.learn(problem, study.records()))
+    )
+    for key in ("questions", "loss"):
+        yield {
+            "Figure": f"Mean {key} for 300 new people",
+            "Truth, or with no prior": f"{flat[key]['mean']:.3g}",
+            "From the study": f"{learned[key]['mean']:.3g}",
+        }
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        print(table({"load": load, "loop": loop}[sys.argv[1]](*sys.argv[2:])))

@@ -1,0 +1,74 @@
+"""`weighup serve` and `weighup export`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from weighup.cli.options import (
+    check_output,
+    load_problem,
+    problem_options,
+    setting_options,
+    start_engine,
+    stated,
+)
+from weighup.cli.output import printable
+
+database_option = click.option(
+    "--database",
+    default="study.db",
+    show_default=True,
+    metavar="PATH_OR_URL",
+    envvar="WEIGHUP_DATABASE",
+    help="An SQLite file, or postgresql://...",
+)
+
+
+@click.command()
+@problem_options
+@setting_options
+@database_option
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one."
+)
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--behind-proxy", is_flag=True, help="Trust X-Forwarded-Proto and X-Forwarded-Host.")
+def serve(source: str, database: str, port: int, host: str, behind_proxy: bool, **options: Any) -> None:
+    """Run web interviews."""
+    from weighup.api.problems import core_problem
+    from weighup.files.faults import Faults
+    from weighup.files.study_section import read_plan
+    from weighup.files.translations import open_language
+    from weighup.study.study import Study
+    from weighup.study.web.server import listening
+
+    problem = core_problem(load_problem(source, options))
+    section = read_plan(problem.document.get("study"), Faults(source)).section
+    language = open_language(section.language, Path(source).parent)
+    study = Study.start(database, problem, stated(options))
+    server = listening(study, language, host, port, behind_proxy)
+    bound = getattr(server, "effective_port", None) or server.effective_listen[0][1]
+    root = f"http://{f'[{host}]' if ':' in host else host}:{bound}"
+    click.echo(printable(f"Respondents: {root}/" + (f"?{section.panel_id}=ID" if section.panel_id else "")))
+    click.echo(f"Owner, keep this one private: {root}/admin?key={study.store.heading().owner_key}")
+    server.run()
+
+
+@click.command()
+@database_option
+@click.option(
+    "-o", "--output", type=Path, required=True, help="The CSV file to write. Its codebook goes beside it."
+)
+def export(database: str, output: Path) -> None:
+    """Write a row for each answer in a study."""
+    start_engine()
+    from weighup.files.storage import write_atomically
+    from weighup.study.export import exported
+    from weighup.study.study import Study
+
+    check_output(output, database)
+    paths = output, output.with_name(f"{output.stem}.codebook.csv")
+    for path, text in zip(paths, exported(Study.open(database)), strict=True):
+        write_atomically(path, text, private=True)
+    click.echo(printable(f"Wrote {paths[0]} and {paths[1]}."))

@@ -1,0 +1,1 @@
+"""Preference studies on the web: the database, its migrations, and the server."""

@@ -1,0 +1,69 @@
+"""A row for each answer, as it was shown, and a codebook for the columns."""
+
+from datetime import UTC, datetime
+
+from weighup.files.spreadsheet_output import as_csv
+from weighup.presentation.questions import card_text, worded
+from weighup.study.quality import quality_of
+from weighup.study.study import Study, exchanges_of
+
+CODEBOOK = {
+    "interview": "The interview's number. Previews and withdrawn interviews are not exported.",
+    "panel_id": "The id that came in the link, if any.",
+    "status": "finished; stopped, by the respondent; or open.",
+    "step": "The answer's place in the interview, from 0. An answer that was taken back is gone.",
+    "kind": "The kind of question.",
+    "check": "dominated or repeat for a check question; otherwise blank.",
+    "a": "Side A, in words.",
+    "b": "Side B, in words.",
+    "answer": "a, b, same (about the same) or skip.",
+    "seconds": "From when the question was ready to when the answer came.",
+    "answered": "When, in UTC.",
+    "flagged": "1 if the interview looks random, too fast or one-sided.",
+    "failed_dominated": "How often the interview took the side that was worse in every way.",
+    "failed_repeat": "How often the interview reversed itself on a repeated question.",
+    "looks_random": "1 if random answering is more likely than not, given all its answers.",
+    "too_fast": "1 if its median answer took less than the study's fastest_seconds.",
+    "one_side": "1 if it chose a side at least 8 times, and always the same one.",
+}
+FLAGS = list(CODEBOOK)[-6:]
+
+
+def exported(study: Study) -> tuple[str, str]:
+    """The answers and the codebook, as CSV."""
+    decision, rows = study.problem.decision, []
+    codebook = CODEBOOK | {
+        f"covariate: {name}": covariate.label for name, covariate in study.covariates.items()
+    }
+    for stored in study.store.everyone():
+        quality = quality_of(study, stored)
+        common = {"interview": stored.number, "panel_id": stored.panel_id or "", "status": stored.status}
+        common |= {flag: int(getattr(quality, flag)) for flag in FLAGS}
+        common |= {f"covariate: {name}": value for name, value in stored.covariates.items()}
+        for step, (given, exchange) in enumerate(zip(stored.answers, exchanges_of(stored), strict=True)):
+            question, wording = exchange.question.to_dict(), worded(exchange.question, decision)
+            moment = datetime.fromtimestamp(given.answered, UTC).isoformat(timespec="seconds")
+            row = {
+                "step": step,
+                "kind": question["kind"],
+                "check": exchange.question.check,
+                "a": card_text(wording.a),
+                "b": card_text(wording.b),
+            }
+            row |= {"answer": given.answer, "seconds": round(given.seconds, 2), "answered": moment}
+            for side, name in ((side, name) for side in "ab" for name in question[side]):
+                row[f"{side}: {name}"] = question[side][name]
+                what = (
+                    f"level, in {question['units'][name] or 'its own units'}"
+                    if "units" in question
+                    else "chance of this outcome"
+                )
+                codebook[f"{side}: {name}"] = f"Side {side.upper()}'s {what}; blank if it was not shown."
+            rows.append(common | row)
+    columns = [
+        *list(codebook)[: len(CODEBOOK) + len(study.covariates)],
+        *sorted(list(codebook)[len(CODEBOOK) + len(study.covariates) :]),
+    ]
+    return as_csv(columns, ([row.get(name, "") for name in columns] for row in rows)), as_csv(
+        ["column", "meaning"], ((name, codebook[name]) for name in columns)
+    )

@@ -1,0 +1,187 @@
+"""Reads and writes a study's rows. Every change is one transaction."""
+
+import hashlib
+import json
+import secrets
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from itertools import groupby
+from threading import Lock
+from typing import Any
+
+import sqlalchemy as sa
+
+from weighup.study.schema import answers, interviews, study, tickets
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
+@dataclass(frozen=True)
+class Given:
+    """One stored answer."""
+
+    question: str
+    token: str
+    answer: str
+    ticket: str
+    answered: float
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Stored:
+    """One interview, as a single query saw it."""
+
+    number: int
+    panel_id: str | None
+    preview: bool
+    seed: int
+    covariates: Mapping[str, str]
+    started: float
+    revision: int
+    status: str
+    pending: str | None
+    shown: float
+    standing: Mapping[str, Any]
+    answers: tuple[Given, ...]
+
+    @property
+    def token(self) -> str:
+        """Names the question on show. Going back and forth gives it a new one."""
+        return digest(f"{self.revision} {self.pending}")[:16]
+
+
+_GIVEN = [answers.c[name] for name in Given.__dataclass_fields__]
+_WHOLE = (
+    sa.select(interviews, *_GIVEN)
+    .select_from(interviews.outerjoin(answers))
+    .order_by(interviews.c.number, answers.c.step)
+)
+_TICKETED = sa.select(tickets.c.interview).where(tickets.c.digest == sa.bindparam("digest")).scalar_subquery()
+_BY_TICKET = _WHOLE.where(interviews.c.number == _TICKETED)
+_REVISE = interviews.update().where(
+    interviews.c.number == sa.bindparam("which"), interviews.c.revision == sa.bindparam("before")
+)
+
+
+class Store:
+    def __init__(self, engine: sa.Engine) -> None:
+        self.engine = engine
+        # SQLite's own way to wait for a writer is to sleep and try again, which is far slower than a lock.
+        self._writing = Lock() if engine.dialect.name == "sqlite" else nullcontext()
+
+    @contextmanager
+    def _change(self) -> Iterator[sa.Connection]:
+        with self._writing, self.engine.begin() as connection:
+            yield connection
+
+    def _read(self, query: Any, **values: Any) -> list[Stored]:
+        with self.engine.connect() as connection:
+            rows = connection.execute(query, values).all()
+        found, width = [], len(interviews.c)
+        for _, group in groupby(rows, key=lambda row: row[0]):
+            own = list(group)
+            found.append(
+                Stored(*own[0][:width], tuple(Given(*row[width:]) for row in own if row[width] is not None))
+            )  # type: ignore[call-arg]
+        return found
+
+    def heading(self) -> Any:
+        """The study's own row, or None."""
+        with self.engine.connect() as connection:
+            return connection.execute(sa.select(study)).first()
+
+    def found(self, frozen: Mapping[str, Any]) -> None:
+        """Unless another server just has."""
+        row = {
+            "id": 1,
+            "frozen": json.dumps(frozen),
+            "owner_key": secrets.token_urlsafe(24),
+            "withdrawals": 0,
+        }
+        try:
+            with self._change() as connection:
+                connection.execute(study.insert(), row)
+        except sa.exc.IntegrityError:
+            return
+
+    def by_ticket(self, ticket: str) -> Stored | None:
+        return next(iter(self._read(_BY_TICKET, digest=digest(ticket))), None)
+
+    def by_number(self, number: int) -> Stored | None:
+        return next(iter(self._read(_WHOLE.where(interviews.c.number == min(number, 2**31 - 1)))), None)
+
+    def by_panel(self, panel_id: str, preview: bool) -> Stored | None:
+        return next(
+            iter(
+                self._read(_WHOLE.where(interviews.c.panel_id == panel_id, interviews.c.preview == preview))
+            ),
+            None,
+        )
+
+    def everyone(self, preview: bool = False) -> list[Stored]:
+        return self._read(_WHOLE.where(interviews.c.preview == preview))
+
+    def started_since(self, moment: float) -> int:
+        with self.engine.connect() as connection:
+            return connection.scalar(sa.select(sa.func.count()).where(interviews.c.started > moment)) or 0
+
+    def begin(self, **columns: Any) -> str | None:
+        """The new interview's ticket; None if its panel id has one already."""
+        try:
+            with self._change() as connection:
+                row = {"started": time.time(), "shown": time.time(), "revision": 0, **columns}
+                return _issue(
+                    connection,
+                    connection.execute(interviews.insert().returning(interviews.c.number), row).scalar_one(),
+                )
+        except sa.exc.IntegrityError:
+            return None
+
+    def another_ticket(self, stored: Stored) -> str:
+        with self._change() as connection:
+            return _issue(connection, stored.number)
+
+    def revise(
+        self, stored: Stored, columns: Mapping[str, Any], add: Given | None = None, drop_last: bool = False
+    ) -> bool:
+        """False, with nothing changed, if another request changed the interview first."""
+        own, step = answers.c.interview == stored.number, len(stored.answers)
+        values = {
+            "which": stored.number,
+            "before": stored.revision,
+            "revision": stored.revision + 1,
+            "shown": time.time(),
+        }
+        with self._change() as connection:
+            if not connection.execute(_REVISE, {**values, **columns}).rowcount:
+                return False
+            if add:
+                connection.execute(answers.insert(), {"interview": stored.number, "step": step, **vars(add)})
+            if drop_last:
+                connection.execute(answers.delete().where(own, answers.c.step == step - 1))
+        return True
+
+    def withdraw(self, stored: Stored) -> None:
+        with self._change() as connection:
+            # This waits for an answer that is being stored, and shuts out any later one.
+            locked = connection.execute(
+                interviews.update().where(interviews.c.number == stored.number).values(revision=-1)
+            )
+            for column in (answers.c.interview, tickets.c.interview, interviews.c.number):
+                connection.execute(column.table.delete().where(column == stored.number))
+            if locked.rowcount and not stored.preview:
+                connection.execute(study.update().values(withdrawals=study.c.withdrawals + 1))
+        if self.engine.dialect.name == "sqlite":
+            with self._change() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")  # the log holds copies
+
+
+def _issue(connection: sa.Connection, interview: int) -> str:
+    ticket = secrets.token_urlsafe(24)
+    connection.execute(tickets.insert(), {"digest": digest(ticket), "interview": interview})
+    return ticket

@@ -1,0 +1,138 @@
+"""A study: its frozen problem, and the engine's view of each stored interview."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from functools import lru_cache
+from typing import Any
+
+from weighup.errors import InputError
+from weighup.files.faults import Faults
+from weighup.files.offers import open_offers, with_parameters
+from weighup.files.problems import build_problem
+from weighup.files.records import Record, read_question
+from weighup.files.study_section import Covariate, read_plan
+from weighup.interview import Stage
+from weighup.methods.settings import Settings
+from weighup.problem import Problem
+from weighup.questions.base import Exchange, Question
+from weighup.questions.comparisons import RATING_KINDS
+from weighup.stages import Stages
+from weighup.study.database import connect, name_of
+from weighup.study.store import Store, Stored
+
+SEEDS = 16  # respondents share this many, so that sides vary between them and early stages are reused
+MEMORY = 450 * 2**20
+CHANGEABLE = ("exits", "new_per_minute")  # of the study section: they do not touch what anyone is asked
+
+
+@lru_cache(maxsize=20_000)
+def question_from(text: str) -> Question:
+    faults = Faults("a stored question")
+    question = read_question(json.loads(text), faults)
+    faults.raise_any()
+    assert question
+    return question
+
+
+def exchanges_of(stored: Stored) -> list[Exchange]:
+    return [Exchange(question_from(given.question), given.answer) for given in stored.answers]
+
+
+class Study:
+    def __init__(self, store: Store, problem: Problem, settings: Settings) -> None:
+        self.store, self.problem, self.settings = store, problem, settings
+        self.plan = read_plan(problem.document.get("study"), Faults(problem.title))
+        offered = {
+            name: Covariate(problem.parameters[name].description or name, c)
+            for name, c in open_offers(problem).items()
+        }
+        self.covariates = {**offered, **self.plan.covariates}
+        prior = problem.document.get("prior")
+        self._settable = {
+            *(problem.document.get("parameters") or ()),
+            prior.get("covariate") if isinstance(prior, dict) else None,
+        }
+        self._stages = Stages(MEMORY)
+        self._variant = lru_cache(maxsize=64)(lambda values: with_parameters(problem, dict(values)))
+        self._first = lru_cache(maxsize=8 * SEEDS)(
+            lambda values, seed: Stage.first(
+                self._variant(values), replace(settings, seed=settings.seed + seed)
+            )
+        )
+
+    @classmethod
+    def start(cls, address: str, problem: Problem, stated: Mapping[str, Any]) -> "Study":
+        """Founds the study, or goes on with it. `stated` settings come before the problem file's."""
+        plan = read_plan(problem.document.get("study"), Faults(problem.title))
+        checks = plan.checks.questions and stated.get("method", "auto") == "auto"
+        settings = Settings(**{**plan.settings, "checks": checks, **stated})
+        if set(settings.questions) & set(RATING_KINDS):
+            raise InputError("a study asks only for choices, not for swing ratings")
+        Stage.first(problem, settings)  # bad settings must not be frozen
+        frozen = json.loads(json.dumps({"problem": problem.document, "settings": asdict(settings)}))
+        store = Store(connect(address, create=True))
+        study = cls(store, problem, settings)
+        for name, covariate in study.covariates.items():
+            for value in covariate.choices.values():
+                study.stage({name: value}, 0, [])
+        if not store.heading():
+            store.found(frozen)
+        if changed := _differences(json.loads(store.heading().frozen), frozen):
+            raise InputError(
+                f"{name_of(address)}: holds a study that differs in {', '.join(changed)}, and answers to "
+                "different studies "
+                "must not mix. To go on with it, serve the file and settings that it began with. To start "
+                "anew, give another --database."
+            )
+        return study
+
+    @classmethod
+    def open(cls, address: str) -> "Study":
+        store = Store(connect(address, create=False))
+        if not (heading := store.heading()):
+            raise InputError(f"{name_of(address)}: holds no weighup study")
+        frozen = json.loads(heading.frozen)
+        return cls(
+            store, build_problem(frozen["problem"], Faults(name_of(address))), Settings(**frozen["settings"])
+        )
+
+    def stage(self, covariates: Mapping[str, str], seed: int, exchanges: list[Exchange]) -> Stage:
+        values = tuple(
+            (name, value) for name, value in covariates.items() if name in self._settable and value
+        )
+        return self._stages.after(self._first(values, seed), exchanges)
+
+    def stage_of(self, stored: Stored) -> Stage:
+        return self.stage(stored.covariates, stored.seed, exchanges_of(stored))
+
+    def records(self) -> list[Record]:
+        """Everyone's, for learning a prior."""
+        return [record_of(self, stored) for stored in self.store.everyone()]
+
+
+def record_of(study: Study, stored: Stored) -> Record:
+    return Record(
+        f"interview {stored.number}",
+        {"set": stored.covariates},
+        study.settings,
+        tuple(exchanges_of(stored)),
+        None,
+    )
+
+
+def _differences(then: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
+    def parts(frozen: Mapping[str, Any]) -> dict[str, Any]:
+        study = {
+            key: value
+            for key, value in (frozen["problem"].get("study") or {}).items()
+            if key not in CHANGEABLE
+        }
+        # The order of rows and criteria has meaning, so parts are compared as text.
+        settings = asdict(Settings(**frozen["settings"]))
+        return {
+            key: json.dumps(value) for key, value in {**frozen["problem"], "study": study, **settings}.items()
+        }
+
+    before, after = parts(then), parts(now)
+    return [key for key in {**before, **after} if before.get(key) != after.get(key)]

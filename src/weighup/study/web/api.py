@@ -1,0 +1,70 @@
+"""The JSON API."""
+
+from typing import Any
+
+from flask import Blueprint, request
+
+from weighup.errors import InputError
+from weighup.presentation.questions import worded
+from weighup.study.respondents import Visit
+from weighup.study.study import Study
+from weighup.study.web.pages import exit_link
+
+
+def api_routes(study: Study) -> Blueprint:
+    routes = Blueprint("api", __name__, url_prefix="/api/interviews")
+
+    @routes.post("")
+    def begin() -> dict[str, Any]:
+        body = _body()
+        if study.plan.section.consent and body.get("consent") is not True:
+            raise InputError('this study needs consent: send {"consent": true} once it is given')
+        if not isinstance(covariates := body.get("covariates", {}), dict):
+            raise InputError("covariates must be an object")
+        return _state(Visit.begin(study, body.get("panel_id"), covariates))
+
+    @routes.get("/<ticket>")
+    def show(ticket: str) -> dict[str, Any]:
+        return _state(Visit.of(study, ticket))
+
+    @routes.post("/<ticket>/answers")
+    def answer(ticket: str) -> dict[str, Any]:
+        visit, body = Visit.of(study, ticket), _body()
+        if type(body.get("step")) is not int:
+            raise InputError("step must be a whole number")
+        return _state(visit.answer(body["step"], body.get("answer"), body.get("token")))
+
+    @routes.post("/<ticket>/back")
+    def back(ticket: str) -> dict[str, Any]:
+        Visit.of(study, ticket).go_back(str(_body().get("token")))
+        return _state(Visit.of(study, ticket))
+
+    @routes.delete("/<ticket>")
+    def withdraw(ticket: str) -> dict[str, Any]:
+        Visit.of(study, ticket).withdraw()
+        return {}
+
+    return routes
+
+
+def _body() -> dict[str, Any]:
+    try:
+        body = request.get_json(force=True, silent=True)
+    except RecursionError:
+        body = None
+    if not isinstance(body, dict):
+        raise InputError("the request must hold a JSON object")
+    return body
+
+
+def _state(visit: Visit) -> dict[str, Any]:
+    question, result = visit.question, visit.result
+    return {
+        "id": visit.ticket,
+        "step": visit.step,
+        "question": question
+        and question.to_dict() | {"text": str(worded(question, visit.study.problem.decision))},
+        "result": result and result.to_dict(),
+        "token": visit.stored.token,
+        "exit": exit_link(visit),
+    }

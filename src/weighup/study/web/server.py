@@ -1,0 +1,48 @@
+"""Runs the application on Waitress."""
+
+import logging
+from typing import Any
+
+from waitress import create_server
+
+from weighup.errors import InputError
+from weighup.language import Language
+from weighup.questions.base import Exchange
+from weighup.study.study import Study
+from weighup.study.web.app import MOST_REQUEST_BYTES, create_app
+
+MOST_CONNECTIONS = 4000
+
+
+def listening(study: Study, language: Language, host: str, port: int, behind_proxy: bool) -> Any:
+    """A server that is bound and warm. Its `run` serves until interrupted."""
+    stage = study.stage({}, 0, [])
+    for _ in range(2):  # compiles now, so that no respondent waits for it
+        stage = stage.after(Exchange(stage.question, "a")) if stage.question else stage
+    stage.result().to_dict()
+    # Waitress names the path, which holds an id, when a client goes away.
+    logging.getLogger("waitress").setLevel(logging.CRITICAL)
+    proxy: dict[str, Any] = (
+        {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-proto x-forwarded-host"}
+        if behind_proxy
+        else {}
+    )
+    try:
+        return create_server(
+            create_app(study, language),
+            host=host,
+            port=port,
+            threads=4,
+            connection_limit=MOST_CONNECTIONS,
+            asyncore_use_poll=True,
+            backlog=2048,
+            channel_timeout=30,
+            max_request_body_size=MOST_REQUEST_BYTES,
+            max_request_header_size=MOST_REQUEST_BYTES,
+            ident="weighup",
+            **proxy,
+        )
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}"
+        ) from None
