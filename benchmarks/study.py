@@ -38,14 +38,15 @@ def serving(problem):
 
 
 async def respondent(port, number, waits, errors):
-    """Uses the pages as a browser would, and starts again on finishing. A wait is a click and the next page."""
+    """Uses the pages, and starts again on finishing. A wait lasts from a click to the next page."""
     random, end = np.random.default_rng(number), time.monotonic() + SECONDS + PAUSE
     await asyncio.sleep(PAUSE * random.random())
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
 
     async def fetch(path, form=None):
         body = urlencode(form or {})
-        head = f"{'GET' if form is None else 'POST'} {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}"
+        head = f"{'GET' if form is None else 'POST'} {path} HTTP/1.1\r\n"
+        head += f"Host: localhost\r\nContent-Length: {len(body)}"
         writer.write(f"{head}\r\nContent-Type: application/x-www-form-urlencoded\r\n\r\n{body}".encode())
         head = (await reader.readuntil(b"\r\n\r\n")).decode()
         text = (await reader.readexactly(int(re.search(r"Length: (\d+)", head)[1]))).decode()

@@ -6,7 +6,7 @@ import sqlite3
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from http.client import HTTPException
 from pathlib import Path
 from urllib.request import urlopen
@@ -106,7 +106,7 @@ def test_a_database_restart(postgres, caplog):
 
 
 def test_a_full_disk(folder):
-    study, client = in_process("s.db", settings={"max_loss": 0})
+    study, client = in_process("s.db", settings={"max_loss": 0, "checks": False})
     engine, state, stored = study.store.engine, begun(client), 0
 
     def no_more_pages(connection, _):
@@ -155,11 +155,11 @@ def test_a_later_migration_backs_up_first_and_is_all_or_nothing(folder, monkeypa
         "        table.add_column(sa.Column('more', sa.Text))\n    op.execute('SELECT "
         f"{'nonsense' if fails else 1}')"
     )
-    with monkeypatch.context() as patch, pytest.raises(InputError) if fails else suppress():
+    with monkeypatch.context() as patch, pytest.raises(InputError) if fails else nullcontext():
         patch.setattr(databases, "MIGRATIONS", later)
         assert len(Study.open("s.db").store.everyone()[0].answers) == 1
     assert len(Study.open("s.db.before-later").store.everyone()[0].answers) == 1
-    with suppress() if fails else pytest.raises(InputError, match="upgrade it"):
+    with nullcontext() if fails else pytest.raises(InputError, match="upgrade it"):
         assert "more" not in str(
             sa.inspect(Study.open("s.db").store.engine).get_columns("weighup_interviews")
         )

@@ -70,7 +70,7 @@ def test_a_panel_id_resumes_but_reveals_nothing(folder):
     state = other.get(f"/api/interviews/{theirs.split('/')[-1]}").json
     assert {answered(other, state | {"step": 0}, guess).status_code for guess in "ab"} == {409}
     ending = [clicked(other, theirs, "b") for _ in range(2)][-1]
-    assert "complete?id=" in ending and "How sure" not in ending
+    assert "panel.example" in ending and "How sure" not in ending
     assert other.get(f"/api/interviews/{state['id']}").json["result"] is None
     assert other.post(f"{theirs}/withdraw").status_code == 403 and len(study.store.everyone()[0].answers) == 3
 
@@ -154,7 +154,7 @@ def test_a_study_recovers_its_population_and_shortens_later_interviews(folder):
         "s.db", problem, covariates={"age": {"ask": "Age", "choices": list(groups)}}, **section
     )
     truths = {name: random.dirichlet(shape, 60) for name, shape in groups.items()}
-    for name, person in ((name, person) for name in groups for person in truths[name]):
+    for name, person in [(group, each) for group in groups for each in truths[group]]:
         state = client.post("/api/interviews", json={"covariates": {"age": name}}).json
         while state["question"]:
             state = answered(client, state, reply(state["question"], person, random)).json

@@ -44,9 +44,10 @@ def categories(table: Table, values: Array, samples: Array) -> Array:
 
 
 def entropy(counts: Array) -> Array:
-    """Over the last axis."""
-    shares = counts / np.maximum(counts.sum(axis=-1, keepdims=True), 1e-300)
-    return np.asarray(np.abs((shares * np.log2(np.where(shares > 0, shares, 1))).sum(axis=-1)))
+    """Of whole-number counts, over the last axis."""
+    totals, steps = np.maximum(counts.sum(axis=-1), 1), np.arange(1, counts.max(initial=1) + 1)
+    weighted_logs = np.append(0, steps * np.log2(steps))
+    return np.asarray(np.maximum(np.log2(totals) - weighted_logs[counts].sum(axis=-1) / totals, 0).round(12))
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ def point_entropies(
 def _count_winners(points: Array, draws: Array) -> Array:
     """(points, options). A tie goes to its first option, so that twins are one outcome."""
     options, criteria, size = draws.shape
-    counts, block = np.zeros((len(points), options)), 512
+    counts, block = np.zeros((len(points), options), np.int64), 512
     value, best, winner = (
         np.empty(block, np.float32),
         np.empty(block, np.float32),
@@ -124,5 +125,5 @@ def _count_winners(points: Array, draws: Array) -> Array:
                 number, wins = np.float32(option), np.float32(0)
                 for lane in range(lanes):
                     wins += np.float32(winner[lane] == number)
-                counts[point, option] += wins
+                counts[point, option] += int(wins)
     return counts

@@ -83,23 +83,25 @@ class Population:
         """The members' mean of each of (quantities, pool), with its 95% interval.
 
         Tilting the fitted population towards the quantities gives a family in which their means are free.
-        The scatter of people's scores in it is its Fisher information, so the interval counts both who was
-        sampled and how little each person's answers tell.
+        The interval comes from its Fisher information, so it counts both who was sampled and how little
+        each person's answers tell.
         """
         pool = self.pool
-        odds = pool.odds(self.mixture if members.all() else pool.fit(self.mixture, members, STEPS // 2))
+        odds = pool.odds(self.mixture if members.all() else pool.fit(self.mixture, members))
+        posteriors = pool.chances[members] * odds
+        posteriors /= posteriors.sum(axis=1, keepdims=True)
         tilts = (
             np.vstack([quantities, pool.samples**2]) if members.sum() > 20 * len(pool.samples) else quantities
         )
         tilts = tilts - (tilts @ odds)[:, None]
-        posteriors = pool.chances[members] * odds
-        scores = posteriors @ tilts.T.astype(np.float32) / posteriors.sum(axis=1, keepdims=True)
-        spread = (tilts * odds) @ tilts.T
-        gains = spread[: len(quantities)] @ np.linalg.pinv(
-            scores.T @ scores + spread, rcond=1e-6, hermitian=True
-        )
-        mean = quantities @ odds + gains @ scores.sum(axis=0)
-        margin = 1.96 * np.sqrt(np.maximum(np.einsum("ij,ij->i", gains, spread[: len(quantities)]), 0))
+        sizes, axes = np.linalg.eigh((tilts * odds) @ tilts.T)
+        kept = sizes > 1e-6 * sizes[-1]
+        tilts = (axes[:, kept] / np.sqrt(sizes[kept])).T @ tilts
+        # Halfway between the information's two usual estimates, since either alone can come near zero.
+        scores, unexplained = posteriors @ tilts.T, len(posteriors) * odds - posteriors.sum(axis=0)
+        told, directions = np.linalg.eigh(scores.T @ scores + (tilts * unexplained) @ tilts.T / 2)
+        margin = 1.96 * np.sqrt(((quantities * odds) @ tilts.T @ directions) ** 2 @ (1 / (told.clip(0) + 1)))
+        mean = quantities @ posteriors.mean(axis=0)
         bounds = quantities.min(axis=1, keepdims=True), quantities.max(axis=1, keepdims=True)
         return np.asarray(np.column_stack([mean, mean - margin, mean + margin]).clip(*bounds))
 

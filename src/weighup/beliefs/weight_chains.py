@@ -11,32 +11,33 @@ from weighup.beliefs.region import Region
 from weighup.numerics import Array, Random, effective_size, random_for, resample
 
 MEMORY_LEFT = 0.35  # moving stops once the samples correlate no more than this with where they began
-TAIL_FREEDOM = 8.0
+TAIL_FREEDOM = 4.0
+LEAST_ROOT = np.float32(1e-6)
 NO_ROWS = np.zeros(0, dtype=np.int64)
 
 
 class SimplexChain:
-    """Over all weights. The state is the log of each weight's ratio to the last.
+    """Over all weights. Uniform weights are normalised exponentials, and the state is their fourth roots.
 
-    Moves are Crank-Nicolson steps that keep a Student t fitted to the samples (Karamanis and others
-    2022, pocoMC). With few criteria they are independent redraws; with many, the step shrinks.
+    Those are nearly Gaussian, and an answer about a ratio is still a flat cut. Moves are Crank-Nicolson
+    steps that keep a Student t fitted to the samples (Karamanis and others 2022, pocoMC).
     """
 
     def __init__(self, criteria: int) -> None:
         self._criteria = criteria
 
-    def state_of(self, weights: Array) -> Array:
-        return np.asarray(np.log(weights[:-1] / weights[-1]), dtype=np.float32)
+    def state_of(self, weights: Array, random: Random) -> Array:
+        return np.asarray(
+            (weights * random.standard_gamma(len(weights), weights.shape[1])) ** 0.25, dtype=np.float32
+        )
 
     def start(self, size: int, random: Random) -> Array:
-        logs = -random.gumbel(size=(self._criteria, size))
-        return np.asarray(logs[:-1] - logs[-1], dtype=np.float32)
+        return np.sqrt(np.sqrt(random.standard_exponential((self._criteria, size), dtype=np.float32)))
 
     def samples(self, state: Array) -> Array:
-        weights = np.ones((self._criteria, state.shape[1]), dtype=np.float32)
-        np.exp(state.clip(-40, 40), out=weights[:-1])
+        weights = np.square(np.square(np.maximum(state, LEAST_ROOT)))
         weights /= weights.sum(axis=0)
-        return weights
+        return np.asarray(weights)
 
     def move(self, state: Array, log_likelihood: LogDensity, rows: Array, random: Random) -> Array:
         dimensions, size = state.shape
@@ -45,15 +46,22 @@ class SimplexChain:
         factor = np.linalg.cholesky(spread @ spread.T / size + 1e-9 * np.eye(dimensions))
         origin = (np.linalg.inv(factor) @ spread).astype(np.float32)
         factor = factor.astype(np.float32)
-        shape = (TAIL_FREEDOM + dimensions) / 2
+        freedom = TAIL_FREEDOM + 4 * dimensions
+        shape = (freedom + dimensions) / 2
 
         def measured(points: Array) -> tuple[Array, Array]:
             """The t's radius term, and the log of the target over the t."""
-            weights = self.samples(centre + factor @ points)
-            radius = TAIL_FREEDOM + np.einsum("ij,ij->j", points, points)
-            return radius, log_likelihood(weights) + np.log(weights).sum(axis=0) + shape * np.log(radius)
+            roots = factor @ points
+            roots += centre
+            radius = freedom + np.einsum("ij,ij->j", points, points)
+            height = (
+                log_likelihood(self.samples(roots)) + shape * np.log(radius) - 1e9 * (roots.min(axis=0) <= 0)
+            )
+            np.maximum(roots, LEAST_ROOT, out=roots)
+            squares = np.square(roots)
+            return radius, height + 3 * np.log(roots).sum(axis=0) - np.einsum("ij,ij->j", squares, squares)
 
-        points, step = origin.copy(), min(1.0, 3.5 / np.sqrt(dimensions))
+        points, step = origin.copy(), min(1.0, 5 / np.sqrt(dimensions))
         radius, height = measured(points)
         for _ in range(10 + 2 * dimensions):
             scale = np.sqrt(radius / (2 * random.standard_gamma(shape, size, dtype=np.float32)))
@@ -122,7 +130,7 @@ class PriorChain:
             for tries in (size, 3 * size, 8 * size)[not self._prior.skewed :]:
                 weights = self._prior.draw_weights(tries, random)
                 if weights is not None and weights.shape[1] >= size:
-                    return self._uniform.state_of(weights[:, :size])
+                    return self._uniform.state_of(weights[:, :size], random)
         return self._tempered(size, random)
 
     def _tempered(self, size: int, random: Random) -> Array:

@@ -1,5 +1,7 @@
 """The command line. Commands import the engine only when they run, so that help is instant."""
 
+import atexit
+import gc
 import os
 from typing import Any
 
@@ -37,6 +39,9 @@ def main() -> None:
     """
     # The matrices here are small, and BLAS's threads would cost more to start and wake than they save.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    # Imports make many objects and no garbage. Looking for some, then and at exit, takes a fifth of a run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 for command in (ask, analyze, solve, learn, simulate, report, publish, serve, export, convert, examples):

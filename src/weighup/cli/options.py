@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from weighup.cli.output import printable
+from weighup.cli.output import printable, working
 from weighup.errors import InputError
 
 if TYPE_CHECKING:
@@ -174,8 +174,10 @@ def open_interview(source: str, options: dict[str, Any], saved: Path | None = No
                 f"{source}: holds its own problem; to change it, run ask PROBLEM --save {source}"
             )
         resumed = saved if saved and saved.exists() else source
-        return Interview.resume(resumed, **stated(options))
+        with working("Going through the answers so far"):
+            return Interview.resume(resumed, **stated(options))
     problem = load_problem(source, options)
     if saved and saved.exists():
-        return Interview.resume(saved, problem, **stated(options))
+        with working("Going through the answers so far"):
+            return Interview.resume(saved, problem, **stated(options))
     return Interview(problem, **stated(options))

@@ -51,7 +51,7 @@ def exported(study: Study) -> tuple[str, str]:
                 "b": card_text(wording.b),
             }
             row |= {"answer": given.answer, "seconds": round(given.seconds, 2), "answered": moment}
-            for side, name in ((side, name) for side in "ab" for name in question[side]):
+            for side, name in [(letter, shown) for letter in "ab" for shown in question[letter]]:
                 row[f"{side}: {name}"] = question[side][name]
                 what = (
                     f"level, in {question['units'][name] or 'its own units'}"

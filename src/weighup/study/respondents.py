@@ -56,7 +56,7 @@ class Visit:
     @classmethod
     def resume(cls, study: Study, panel_id: str, preview: bool) -> "Visit | None":
         stored = study.store.by_panel(checked_text("the panel id", panel_id), preview)
-        return stored and cls(study, study.store.another_ticket(stored), stored)
+        return cls(study, study.store.another_ticket(stored), stored) if stored else None
 
     @property
     def step(self) -> int:

@@ -85,9 +85,8 @@ class Store:
         found, width = [], len(interviews.c)
         for _, group in groupby(rows, key=lambda row: row[0]):
             own = list(group)
-            found.append(
-                Stored(*own[0][:width], tuple(Given(*row[width:]) for row in own if row[width] is not None))
-            )  # type: ignore[call-arg]
+            given = tuple(Given(*row[width:]) for row in own if row[width] is not None)
+            found.append(Stored(**dict(zip(interviews.c.keys(), own[0], strict=False)), answers=given))
         return found
 
     def heading(self) -> Any:

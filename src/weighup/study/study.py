@@ -135,4 +135,4 @@ def _differences(then: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
         }
 
     before, after = parts(then), parts(now)
-    return [key for key in {**before, **after} if before.get(key) != after.get(key)]
+    return [key for key in sorted({*before, *after}) if before.get(key) != after.get(key)]

@@ -27,7 +27,8 @@ def create_app(study: Study, language: Language) -> Flask:
     app.register_blueprint(page_routes(study, key))
     app.register_blueprint(api_routes(study))
     app.register_blueprint(owner_routes(study, key))
-    policy = f"default-src 'none'; img-src data:; style-src {hashed('style.css')}; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    policy = f"default-src 'none'; img-src data:; style-src {hashed('style.css')}; "
+    policy += "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
     @app.before_request
     def guard() -> None:
