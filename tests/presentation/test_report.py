@@ -6,7 +6,7 @@ from browsing import assert_accessible, opened
 from support import finished, reply, revised, run, scores
 
 import weighup
-from weighup.presentation.numbers import level_text, rough_risks, rounded, share
+from weighup.presentation.numbers import level_text, rough_frequency, rounded, share
 
 TITLES = {
     "thrombosis": [
@@ -83,5 +83,9 @@ def test_odd_problems_have_reports(folder, problem):
 def test_a_small_risk_is_never_rounded_to_nothing():
     bleeding = weighup.load("thrombosis")._core.decision.criteria[2]
     assert level_text(bleeding, rounded(bleeding, 0.00004)) == "4 in 100,000"
-    assert rough_risks(0.5, 0.0003) == (0.5, 0.0003, 10_000)
+    assert [rough_frequency(risk, 100) for risk in (0, 0.001, 0.999)] == [
+        "0 in 100",
+        "under 1 in 100",
+        "99 in 100",
+    ]
     assert (share(0.001), share(1.0)) == ("under 1%", "over 99%")

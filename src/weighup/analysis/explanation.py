@@ -36,6 +36,26 @@ def evidence_doubt(table: Table, evidence: Evidence, belief: Belief, best: int, 
 
 def outcome_chances(diagram: Diagram, strategy: Strategy) -> Array:
     """The chance of each of the diagram's outcomes."""
-    scopes = {outcome.scope for outcome in diagram.outcomes if outcome.cells is not None}
-    joint = {scope: diagram.network.chances(scope, strategy.policies).ravel() for scope in scopes}
-    return np.array([0.0 if o.cells is None else joint[o.scope][o.cells].sum() for o in diagram.outcomes])
+    return np.array(
+        [
+            0.0 if o.cells is None else strategy.chances(o.scope).ravel()[o.cells].sum()
+            for o in diagram.outcomes
+        ]
+    )
+
+
+def attribute_differences(diagram: Diagram, one: Strategy, other: Strategy) -> list[tuple[str, float, float]]:
+    """States of the outcomes' attributes whose chances differ between two strategies, largest gap first."""
+    found = []
+    for name in dict.fromkeys(name for outcome in diagram.outcomes for name in outcome.scope):
+        node, chances = (
+            diagram.network.nodes[name],
+            np.array([one.chances((name,)), other.chances((name,))]).T,
+        )
+        # One state of each attribute follows from the others: the likeliest says least.
+        for state in np.argsort(chances.sum(axis=1))[:-1]:
+            if np.ptp(chances[state]) > 2e-5 and (
+                phrase := node.phrases[state] if node.phrases else f"{name}: {node.states[state]}"
+            ):
+                found.append((phrase, float(chances[state, 0]), float(chances[state, 1])))
+    return sorted(found, key=lambda row: -abs(row[1] - row[2]))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from weighup.language import _
-from weighup.presentation.numbers import number, share
+from weighup.presentation.numbers import joined, number, share
 from weighup.presentation.reasons import reasons_for
 from weighup.result import Result
 
@@ -35,9 +35,10 @@ def certainty(result: Result) -> Iterator[str]:
     else:
         sentence = _("Doubt about your values: the chance that {option} fits you best is {chance}.")
         yield sentence.format(option=best, chance=share(result.chance_best))
-        for rival in result.close[:3]:
-            yield _("For {option} it is {chance}.").format(
-                option=reasons.mention(rival), chance=share(result.chances[rival])
+        if others := [share(result.chances[rival]) for rival in result.close[:5]]:
+            names = joined([reasons.name(rival) for rival in result.close[:5]])
+            yield _("For {options} it is {chances}.").format(
+                options=names if len(names) < 60 else _("the others, in order,"), chances=joined(others)
             )
     if result.evidence:
         sentence = _(

@@ -42,9 +42,8 @@ def denominator(risks: Iterable[float]) -> int:
 
 
 def frequency(risk: float, out_of: int) -> str:
-    return _("{count} in {total}").format(
-        count=number(round(risk * out_of, 6), 12), total=local_digits(f"{out_of:,}")
-    )
+    count = f"{risk * out_of:,.6f}".rstrip("0").rstrip(".")
+    return _("{count} in {total}").format(count=local_digits(count), total=local_digits(f"{out_of:,}"))
 
 
 def level_text(criterion: Criterion, level: Level, out_of: int | None = None) -> str:
@@ -79,13 +78,19 @@ def span(low: str, high: str) -> str:
     return _("{low} to {high}").format(low=low, high=high)
 
 
-def rough_risks(one: float, other: float) -> tuple[float, float, int]:
-    """Two computed risks, and the smallest denominator that tells them apart and rounds neither to 0."""
-    for out_of in (10**power for power in range(2, 10)):
-        first, second = round(one * out_of), round(other * out_of)
-        if abs(first - second) >= 3 and bool(first) == bool(one) and bool(second) == bool(other):
-            break
-    return first / out_of, second / out_of, out_of
+def telling_denominator(pairs: Sequence[tuple[float, float]]) -> int:
+    """The smallest, up to 100,000, that tells each pair of computed risks apart."""
+    return next(
+        (10**k for k in (2, 3, 4) if all(abs(one - other) * 10**k >= 2 for one, other in pairs)), 10**5
+    )
+
+
+def rough_frequency(risk: float, out_of: int) -> str:
+    """A computed risk, never rounded to none or to all."""
+    count = round(risk * out_of)
+    if count == 0 and risk > 0:
+        return _("under {risk}").format(risk=frequency(1 / out_of, out_of))
+    return frequency((count - (count == out_of and risk < 1 - 1e-12)) / out_of, out_of)
 
 
 def end_texts(criterion: Criterion) -> tuple[str, str]:

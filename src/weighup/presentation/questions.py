@@ -30,6 +30,7 @@ class Wording:
     b: tuple[Entry, ...]
     note: str = ""
     glossary: tuple[tuple[str, str], ...] = ()
+    chances: bool = False  # each entry is an outcome and its chance, which then comes first
     rating: bool = False  # answered with a number, not a choice
 
     def __str__(self) -> str:
@@ -105,4 +106,6 @@ def _gamble(question: Gamble, diagram: Diagram) -> Wording:
         for side in (question.a, question.b)
     )
     note = _("In every case: {facts}").format(facts=sentences(shared)) if shared else ""
-    return Wording(_("Imagine that you had to choose. Which would you rather have?"), a, b, note)
+    return Wording(
+        _("Imagine that you had to choose. Which would you rather have?"), a, b, note, chances=True
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from weighup.analysis.explanation import gap_shares, outcome_chances
+from weighup.analysis.explanation import attribute_differences, gap_shares
 from weighup.decisions.diagrams.diagram import Diagram, StrategyAppraisal
 from weighup.decisions.measurements import Measurement
 from weighup.decisions.table import Table
@@ -14,18 +14,19 @@ from weighup.presentation.blocks import Branch, Grid
 from weighup.presentation.numbers import (
     denominator,
     end_texts,
-    frequency,
     joined,
     level_text,
     number,
-    rough_risks,
+    rough_frequency,
     rounded,
     span,
+    telling_denominator,
 )
 from weighup.result import Result
 
 MOST_ROWS = 20
 MOST_REASONS = 3
+MOST_DIFFERENCES = 7
 
 
 class Reasons(ABC):
@@ -48,6 +49,10 @@ class Reasons(ABC):
 
     @abstractmethod
     def preferences(self) -> Grid: ...
+
+    def differences(self) -> Grid | None:
+        """The figures that `why` introduces, if it does not give them itself."""
+        return None
 
     def value(self, value: float) -> str:
         return local_digits(f"{value:.3f}")
@@ -112,29 +117,30 @@ class DiagramReasons(Reasons):
         return [Branch(name, [Branch(clause) for clause in plan.clauses(name)]) for name in plan.rules]
 
     def mention(self, strategy: int) -> str:
-        return _("this plan") if strategy == self.best else f"“{self.name(strategy)}”"
+        if strategy == self.best:
+            return _("the first plan") if self.result.too_close_to_call else _("this plan")
+        return f"“{self.name(strategy)}”"
 
     def value(self, value: float) -> str:
         return number(value, 6)
 
     def why(self) -> Iterator[str]:
-        if self.rival is None or not self.diagram.outcomes:
-            return
-        own, other = (
-            outcome_chances(self.diagram, self.plans[strategy]) for strategy in (self.best, self.rival)
-        )
-        belief = self.result.belief
-        utilities = self.diagram.features(belief.samples, np.arange(len(own))) @ belief.weights
-        effects = (own - other) * (utilities - utilities @ (own + other) / (own + other).sum())
-        yield _("Compared with {other}:").format(other=self.mention(self.rival))
-        for row in np.argsort(-np.abs(effects))[: MOST_REASONS + 1]:
-            if abs(own[row] - other[row]) > 1e-9:
-                one, two, out_of = rough_risks(own[row], other[row])
-                yield _("{outcome} The chance of this is {one}, against {other}.").format(
-                    outcome=self.diagram.outcomes[row].text,
-                    one=frequency(one, out_of),
-                    other=frequency(two, out_of),
-                )
+        if self.differences():
+            yield _("What differs between {best} and the next best, {other}:").format(
+                best=self.mention(self.best), other=self.mention(self._other)
+            )
+
+    @property
+    def _other(self) -> int:
+        return self.best if self.rival is None else self.rival
+
+    def differences(self) -> Grid | None:
+        found = attribute_differences(self.diagram, self.plans[self.best], self.plans[self._other])[
+            :MOST_DIFFERENCES
+        ]
+        out_of = telling_denominator([(one, other) for _phrase, one, other in found])
+        rows = [[phrase, *(rough_frequency(chance, out_of) for chance in pair)] for phrase, *pair in found]
+        return Grid([_("What happens"), _("First plan"), _("Next best")], rows) if rows else None
 
     def preferences(self) -> Grid:
         rows = [

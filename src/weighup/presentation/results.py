@@ -21,9 +21,9 @@ def headline(result: Result) -> Block:
         return Block(_("No clear result"), [advice])
     match result.method.settings.goal:
         case "rank":
-            return Block(_("The order that fits your answers"), (), _standings(reasons))
+            return Block(_("The order that fits your answers"), (), standings(reasons))
         case "sort":
-            return Block(_("The groups that fit your answers"), (), _standings(reasons))
+            return Block(_("The groups that fit your answers"), (), standings(reasons))
         case "measure":
             return Block(_("What matters to you"), (), reasons.preferences())
     names = [reasons.name(strategy) for strategy in (reasons.best, *result.close[:6])]
@@ -53,9 +53,9 @@ def summary(result: Result, technical: bool = True) -> list[Block]:
         Block(_("How sure"), [*certainty(result), *(particulars(result) if technical else ())]),
     ]
     if goal == "choose" and (why := list(reasons.why())):
-        blocks.append(Block(_("Why"), why))
+        blocks.append(Block(_("Why"), why, reasons.differences()))
     if goal == "choose" and len(result.order) > 2 and technical:
-        blocks.append(Block(_("The options"), (), _standings(reasons)))
+        blocks.append(Block(_("The options"), (), standings(reasons)))
     # A diagram's utilities are numbers for analysts, under names that a patient has not seen.
     most = 3 * MOST_ROWS if technical else 12 * (result.problem.NOUN == "table")
     if goal != "measure" and 1 < len(result.belief.samples) <= most and result.answered:
@@ -63,7 +63,7 @@ def summary(result: Result, technical: bool = True) -> list[Block]:
     return blocks
 
 
-def _standings(reasons: Reasons) -> Grid:
+def standings(reasons: Reasons) -> Grid:
     result, goal = reasons.result, reasons.result.method.settings.goal
     most = None if goal != "choose" else MOST_ROWS if result.problem.NOUN == "table" else LONG_ROWS
     rows = [

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from weighup.decisions.diagrams.factors import Factor
+from weighup.decisions.diagrams.factors import Factor, Scope
 from weighup.decisions.diagrams.network import Network, Node
 from weighup.decisions.diagrams.program import TIE, Program, Turn
 from weighup.language import Language, _, speaking
@@ -29,6 +29,7 @@ class Strategy:
     network: Network
     program: Program
     features: Array
+    _chances: dict[Scope, Array] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def coefficients(self) -> Array:
@@ -60,12 +61,18 @@ class Strategy:
     @cached_property
     def policies(self) -> list[Factor]:
         policies = []
-        for turn, _chances, taken, _tied in self._choices():
+        for turn, _reach, taken, _tied in self._choices():
             scope = (*turn.context, turn.decision.name)
             table = np.zeros(self.network.shape(scope))
             table.reshape(-1, table.shape[-1])[turn.situations, taken] = 1
             policies.append(Factor(scope, table))
         return policies
+
+    def chances(self, scope: Scope) -> Array:
+        """The joint chances of these nodes, if the strategy is followed."""
+        if scope not in self._chances:
+            self._chances[scope] = self.network.chances(scope, self.policies)
+        return self._chances[scope]
 
     @cached_property
     def rules(self) -> dict[str, list[Rule]]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from weighup.analysis.explanation import outcome_chances
 from weighup.analysis.sensitivity import switching_utilities
-from weighup.presentation.numbers import frequency
+from weighup.presentation.numbers import rough_frequency
 from weighup.presentation.reasons import DiagramReasons
 from weighup.presentation.report import figures
 from weighup.presentation.report.sections import MOST_ROWS, Section
@@ -54,25 +54,20 @@ def _outcomes(reasons: DiagramReasons) -> Section:
     ][:LEADERS]
     chances = np.array([outcome_chances(diagram, reasons.plans[strategy]) for strategy in leaders])
     rows = [row for row in np.argsort(-chances.max(axis=0)) if chances[:, row].any()]
-    out_of = 10 ** int(np.clip(np.ceil(-np.log10(chances[chances > 0].min())), 2, 5))
+    out_of = 10 ** int(np.clip(np.ceil(-np.log10(chances[chances > 0].min())), 2, 4))
     letters = [f"Strategy {letter}" for letter in "XYZ"[: len(leaders)]]
     columns: dict[str, Any] = {"Outcome": [diagram.outcomes[row].text for row in rows]}
     columns |= {letter: own[rows].tolist() for letter, own in zip(letters, chances, strict=True)}
 
-    def written(chance: float) -> str:
-        count = round(chance * out_of)
-        return (
-            frequency(count / out_of, out_of)
-            if count
-            else f"under {frequency(1 / out_of, out_of)}"
-            if chance
-            else "never"
-        )
-
     sentences = [
         f"{letter}: {reasons.name(strategy)}." for letter, strategy in zip(letters, leaders, strict=True)
     ]
-    return Section("The chance of each outcome", sentences, columns, written=written)
+    return Section(
+        "The chance of each outcome",
+        sentences,
+        columns,
+        written=lambda chance: rough_frequency(chance, out_of),
+    )
 
 
 def sensitivity(reasons: DiagramReasons) -> Iterator[Section]:

@@ -192,32 +192,41 @@ def graph(kinds: Mapping[str, str], parents: Mapping[str, Sequence[str]]) -> Dra
 
     def draw(figure: Any) -> None:
         figure.set_size_inches(max(7.5, 1.5 * max(map(len, layers))), 0.5 + 0.8 * len(layers))
-        axes, boxes = figure.subplots(), {}
-        for name, kind in kinds.items():
-            box = {"boxstyle": shapes[kind][0], "facecolor": shapes[kind][1], "edgecolor": INK}
-            boxes[name] = axes.text(
+        axes = figure.subplots()
+
+        def box(name: str, layer: int) -> Any:
+            style = {
+                "boxstyle": shapes[kinds[name]][0],
+                "facecolor": shapes[kinds[name]][1],
+                "edgecolor": INK,
+            }
+            return axes.text(
                 across[name],
                 depth[name],
                 short(name, 18),
                 ha="center",
                 va="center",
-                bbox=box,
+                bbox=style,
                 fontsize=9,
-                zorder=3,
+                zorder=layer,
             )
+
+        # An arrow can end at a box only once that is drawn, so each is drawn again above the arrows.
+        below, _above = ({name: box(name, layer).get_bbox_patch() for name in kinds} for layer in (1, 3))
         for name, parent in [(child, parent) for child in kinds for parent in parents[child]]:
+            bend = 0.25 * np.sign(across[name] + across[parent] - 1) * (depth[name] - depth[parent] > 1)
             arrow = {
                 "arrowstyle": "-|>",
                 "color": GREY,
                 "linestyle": "--" if kinds[name] == "decision" else "-",
             }
-            ends = {"patchA": boxes[parent].get_bbox_patch(), "patchB": boxes[name].get_bbox_patch()}
+            ends = {"patchA": below[parent], "patchB": below[name], "connectionstyle": f"arc3,rad={-bend}"}
             axes.annotate(
                 "",
                 (across[name], depth[name]),
                 (across[parent], depth[parent]),
                 arrowprops=arrow | ends,
-                zorder=4,
+                zorder=2,
             )
         axes.set(xlim=(0, 1), ylim=(len(layers) - 0.5, -0.5))
         axes.axis("off")

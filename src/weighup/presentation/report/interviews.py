@@ -77,9 +77,8 @@ def _preferences(before: Result, after: Result) -> Section:
     drawn = figures.intervals(
         names[:MOST_DRAWN], {label: rows[:MOST_DRAWN] for label, rows in series.items()}, what.capitalize()
     )
-    sentence = (
-        f"Means with 90% intervals. {names[0]} is highest, at {number(after.estimates[names[0]].mean, 2)}."
-    )
+    highest, lowest = (number(after.estimates[name].mean, 3) for name in (names[0], names[-1]))
+    sentence = f"Means with 90% intervals, from {names[0]} ({highest}) down to {names[-1]} ({lowest})."
     return Section(what.capitalize(), [sentence], columns, drawn, lambda value: f"{value:.3f}")
 
 

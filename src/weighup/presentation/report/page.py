@@ -8,10 +8,11 @@ from weighup.interview import Stage
 from weighup.presentation.blocks import Block
 from weighup.presentation.html import render
 from weighup.presentation.numbers import number
+from weighup.presentation.reasons import reasons_for
 from weighup.presentation.report import figures
 from weighup.presentation.report.interviews import interview_sections
 from weighup.presentation.report.sections import Section
-from weighup.presentation.results import summary
+from weighup.presentation.results import standings, summary
 from weighup.presentation.simulations import simulation_blocks
 
 
@@ -33,24 +34,13 @@ class Page:
 
 def interview_page(stage: Stage) -> Page:
     result = stage.result()
-    standing = {
+    standing: dict[str, Any] = {
         "Option": result.ranking,
         "Value": list(result.values.values()),
         "Chance of best fit": result.chances[result.order].tolist(),
     }
     standing |= {"Group": [result.categories[name] for name in result.ranking]} if result.categories else {}
-    values = (
-        []
-        if result.flagged
-        else [
-            Section(
-                "Values",
-                ["Each option's mean value, given doubt about the person's values."],
-                standing,
-                written=lambda value: number(value, 5 if result.problem.NOUN == "diagram" else 3),
-            )
-        ]
-    )
+    values = [] if result.flagged else [Section("Values", (), standing, grid=standings(reasons_for(result)))]
     return Page(result.problem.title, summary(result)[:3], [*values, *interview_sections(stage)])
 
 

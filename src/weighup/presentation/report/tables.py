@@ -111,7 +111,7 @@ def _gap(reasons: TableReasons, rival: int) -> Section:
         f"{best} leads {other} by {number(shares.sum(), 2)} on average. {names[0]} adds most to that lead."
     )
     drawing = figures.bars(
-        [names[k] for k in drawn], shares[order][drawn], f"← favours {other}      favours {best} →"
+        [names[k] for k in drawn], shares[order][drawn], f"← favours {other}  |  favours {best} →"
     )
     return Section(
         "The gap between the top two",
