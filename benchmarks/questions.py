@@ -199,7 +199,7 @@ def plot(panels, path):
             xlim=(0, 12),
         )
         axes.spines[["top", "right"]].set_visible(False)
-        axes.legend(frameon=False, fontsize=8, loc="upper right")
+        axes.legend(frameon=False, fontsize=8, loc="upper right", bbox_to_anchor=(1, 0.85))
     figure.savefig(path, dpi=130)
 
 

@@ -1,0 +1,61 @@
+"""What a release stored opens, whole. These files hold simulated answers, and are never rewritten."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from support import run
+
+import weighup
+from weighup.language import Language
+from weighup.study.study import Study
+from weighup.study.web.app import create_app
+
+STORED = Path(__file__).parent / "stored"
+
+
+@pytest.mark.parametrize(
+    ("name", "answers", "best"),
+    [
+        ("interview-1-table.json", ["a", "same", "skip", "b"], "Enoxaparin"),
+        ("interview-1-diagram.json", ["a", "b", "same"], "amniocentesis"),
+    ],
+)
+def test_interview(name, answers, best):
+    stored, interview = json.loads((STORED / name).read_bytes()), weighup.Interview.resume(STORED / name)
+    assert [answer for _, answer in interview.answers] == answers
+    assert [question.to_dict() for question, _ in interview.answers] == [
+        each["question"] for each in stored["answers"]
+    ]
+    assert interview.ask().to_dict() == stored["pending"]
+    assert interview.result().best.startswith(best)
+
+
+def test_prior():
+    estimates = weighup.Interview(weighup.load("myeloma", prior=STORED / "prior-1.json")).result().estimates
+    assert [each.mean for each in estimates.values()] == pytest.approx([0.56, 0.16, 0.28], abs=0.015)
+
+
+def test_simulation():
+    stored = json.loads((STORED / "simulation-1.json").read_bytes())
+    frame = weighup.report(STORED / "simulation-1.json").to_frames()["By question"]
+    assert frame.to_dict("records") == stored["by_question"]
+
+
+def test_study(folder):
+    shutil.copy(STORED / "study-0001.db", "study.db")
+    assert run("export", "--output", "answers.csv").exit_code == 0
+    rows = csv.DictReader((folder / "answers.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert [(row["panel_id"], row["covariate: age"], row["answer"]) for row in rows] == [
+        *[("simulated-1", "Under 65", answer) for answer in ("a", "b", "same", "skip")],
+        *[("simulated-2", "65 or over", answer) for answer in ("b", "a")],
+    ]
+    client = create_app(Study.open("study.db"), Language()).test_client()
+    link = "/api/interviews/cAtF2EhzMY_avLIObqJqBECu2rEBGBh5"
+    assert client.get(link).json["question"]["b"] == {
+        "Progression-free survival": 0.5,
+        "Severe toxicity": 0.2,
+    }
+    assert client.post(f"{link}/answers", json={"step": 2, "answer": "a"}).json["step"] == 3
