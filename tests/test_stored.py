@@ -41,7 +41,7 @@ def test_prior():
 def test_simulation():
     stored = json.loads((STORED / "simulation-1.json").read_bytes())
     frame = weighup.report(STORED / "simulation-1.json").to_frames()["By question"]
-    assert frame.to_dict("records") == stored["by_question"]
+    assert frame.drop(columns="question").to_dict("list") == stored["by_question"]
 
 
 def test_study(folder):
