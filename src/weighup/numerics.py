@@ -4,6 +4,7 @@ Arrays of samples have the sample as their last axis, so that compiled loops ove
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 from zlib import crc32
 
@@ -19,7 +20,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function) -> Function:
     """Compile a loop over arrays. Kernels must not meet NaN or infinity."""
-    return cast(Function, numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function))
+    compiled = numba.njit(nogil=True, fastmath=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # no folder is writable, as for a service with no home
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 def random_for(seed: int, step: int, purpose: str) -> Random:
