@@ -3,8 +3,6 @@
 import math
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-
 from weighup.decisions.criteria import Criterion, Level
 from weighup.language import _, local_digits
 from weighup.questions.levels import question_step, round_step
@@ -30,15 +28,11 @@ def share(value: float) -> str:
 
 def denominator(risks: Iterable[float]) -> int:
     """The smallest of 100, 1,000 and so on in which every risk is a whole number."""
-    values = np.array(list(risks))
-    return next(
-        (
-            10**k
-            for k in range(2, 7)
-            if np.allclose(values * 10**k % 1 * (1 - values * 10**k % 1), 0, atol=1e-7)
-        ),
-        10**6,
-    )
+    values = [float(risk) for risk in risks]
+    for total in (100, 1_000, 10_000, 100_000):
+        if all(abs(value * total - round(value * total)) <= 1e-7 for value in values):
+            return total
+    return 10**6
 
 
 def frequency(risk: float, out_of: int) -> str:

@@ -1,7 +1,7 @@
 """Works out an interview's questions ahead, as a tree that is pruned and merged to fit a budget."""
 
 import heapq
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,16 +14,22 @@ from weighup.questions.base import CHOICES, Exchange, Question
 from weighup.stages import Stages
 
 SAME, SKIP = 0.06, 0.03  # how often people are assumed to give these answers
-ALIKE = 0.12  # the squared distance, in standard deviations, within which two beliefs are merged
+# The squared distance, in standard deviations, within which two beliefs are merged. At 0.6, errors add up
+# along a path until a few results claim far more certainty than their answers give.
+ALIKE = 0.2
 MOST_ALIKE_UNKNOWNS = 30
+NEGLIGIBLE = 0.02  # of a node's reach: a smaller rise is not passed on to its children
+MEMORY = 2**29  # bytes of stages
 
 
 @dataclass
 class Node:
     exchanges: tuple[Exchange, ...]
-    reach: float  # the chance of coming here
+    loss: float
+    reach: float = 0.0  # the chance of coming here
     question: Question | None = None  # None where the tree ends
     children: list[int] = field(default_factory=list)  # for each of CHOICES
+    chances: list[float] = field(default_factory=list)
 
 
 def answer_chances(stage: Stage, question: Question) -> Array:
@@ -38,60 +44,63 @@ def answer_chances(stage: Stage, question: Question) -> Array:
 class Tree:
     def __init__(self, first: Stage, visit: Callable[[Stage], None]) -> None:
         """`visit` is told each new node's stage, in order."""
-        self._first, self._stages, self._visit = first, Stages(), visit
+        self._first, self._stages, self._visit = first, Stages(MEMORY), visit
         self.nodes: list[Node] = []
         self._open: list[tuple[float, int]] = []
-        self._expanded: dict[tuple[int, str], list[tuple[int, Array, Array]]] = {}
-        self._add(first, 1.0)
+        self._kinds: dict[Hashable, tuple[list[int], Array]] = {}  # nodes, and a row of shape for each
+        self._reached(self._node_for(first), 1.0)
 
     def grow(self) -> bool:
         """Expands the node where a question does most good. False when none is left."""
         while self._open:
-            number = heapq.heappop(self._open)[1]
-            node = self.nodes[number]
-            stage = self._after(node.exchanges)
-            if question := stage.question:
-                node.question = question
-                for answer, chance in zip(CHOICES, answer_chances(stage, question), strict=True):
-                    child = self._after((*node.exchanges, Exchange(question, answer)))
-                    twin = self._twin(child)
-                    node.children.append(self._add(child, node.reach * chance) if twin is None else twin)
-                self._expanded.setdefault(_kind(stage), []).append((number, *_shape(stage)))
+            node = self.nodes[heapq.heappop(self._open)[1]]
+            if not node.question and (question := (stage := self._after(node.exchanges)).question):
+                node.question, node.chances = question, answer_chances(stage, question).tolist()
+                node.children = [
+                    self._node_for(self._after((*node.exchanges, Exchange(question, answer))))
+                    for answer in CHOICES
+                ]
+                for child, chance in zip(node.children, node.chances, strict=True):
+                    self._reached(child, node.reach * chance)
                 return True
         return False
 
     def _after(self, exchanges: tuple[Exchange, ...]) -> Stage:
         return self._stages.after(self._first, exchanges)
 
-    def _add(self, stage: Stage, reach: float) -> int:
-        self.nodes.append(Node(stage.exchanges, reach))
-        heapq.heappush(self._open, (-reach * stage.losses[-1], len(self.nodes) - 1))
+    def _reached(self, number: int, chance: float) -> None:
+        node = self.nodes[number]
+        node.reach += chance
+        if chance < NEGLIGIBLE * node.reach:
+            return
+        if not node.children:
+            heapq.heappush(self._open, (-node.reach * node.loss, number))
+        for child, share in zip(node.children, node.chances, strict=True):
+            self._reached(child, chance * share)
+
+    def _node_for(self, stage: Stage) -> int:
+        """A new node, unless one of the same kind has nearly the same belief and can serve."""
+        if len(stage.belief.samples) <= MOST_ALIKE_UNKNOWNS:
+            kind, (shape, metric) = _kind(stage), _shape(stage)
+            numbers, shapes = self._kinds.get(kind, ([], np.empty((0, len(shape)))))
+            distances = np.einsum("ij,ij->i", (shapes - shape) @ metric, shapes - shape)
+            if (
+                numbers
+                and distances.min() < ALIKE
+                and self._serves(twin := numbers[int(distances.argmin())], stage)
+            ):
+                return twin
+            self._kinds[kind] = [*numbers, len(self.nodes)], np.vstack([shapes, shape])
+        self.nodes.append(Node(stage.exchanges, stage.losses[-1]))
         self._visit(stage)
         return len(self.nodes) - 1
 
-    def _twin(self, stage: Stage) -> int | None:
-        """A node as deep, with the same conclusion and nearly the same belief, whose questions can serve."""
-        if (
-            not (others := self._expanded.get(_kind(stage)))
-            or len(stage.belief.samples) > MOST_ALIKE_UNKNOWNS
-        ):
-            return None
-        (mean, sizes), samples = _shape(stage), stage.belief.samples
-        covariance = np.atleast_2d(np.cov(samples, aweights=stage.belief.weights))
-        apart = np.array([other[1] for other in others]) - mean
-        distances = np.einsum(
-            "ij,ij->i", apart @ np.linalg.pinv(covariance, rcond=1e-5, hermitian=True), apart
-        )
-        distances += ((np.array([other[2] for other in others]) - sizes) ** 2).sum(axis=1)
-        number = others[distances.argmin()][0]
-        question, asked = self.nodes[number].question, [exchange.question for exchange in stage.exchanges]
-        return (
-            number
-            if distances.min() < ALIKE
-            and question
-            and not {*map(repr, asked)} & {repr(question), repr(question.swapped())}
-            else None
-        )
+    def _serves(self, number: int, stage: Stage) -> bool:
+        """A twin must neither end an interview that would go on, nor repeat a question."""
+        twin = self.nodes[number]
+        if not (question := twin.question or self._after(twin.exchanges).question):
+            return not stage.question
+        return all(exchange.question not in (question, question.swapped()) for exchange in stage.exchanges)
 
     def losses(self, random: Random) -> tuple[float, float]:
         """For one simulated run: the expected loss at the end of the tree, and of a live interview.
@@ -118,13 +127,19 @@ class Tree:
         return ends[0], ends[1]
 
 
-def _kind(stage: Stage) -> tuple[int, str]:
-    appraisal = stage.belief.appraisal
-    return len(stage.exchanges), appraisal.name(int(appraisal.means.argmax()))
+def _kind(stage: Stage) -> Hashable:
+    """What merged nodes must share: the depth, the verdict, and a topic that was just skipped."""
+    result = stage.result()
+    skipped = [exchange.question.topic for exchange in stage.exchanges[-1:] if exchange.answer == "skip"]
+    return len(stage.exchanges), result.best, result.too_close_to_call, result.flagged, *skipped
 
 
 def _shape(stage: Stage) -> tuple[Array, Array]:
-    """The belief's mean, and the logs of its spreads and of its expected loss."""
+    """The belief's mean with the logs of its spreads and of its expected loss; and a metric for these."""
     belief = stage.belief
-    variances = (belief.samples - belief.mean[:, None]) ** 2 @ belief.weights
-    return belief.mean, np.log(np.append(np.sqrt(variances), stage.losses[-1]) + 1e-12)
+    apart = belief.samples - belief.mean[:, None]
+    covariance = (apart * belief.weights) @ apart.T
+    sizes = np.log(np.append(np.sqrt(covariance.diagonal()), stage.losses[-1]) + 1e-12)
+    metric = np.eye(len(covariance) + len(sizes))
+    metric[: len(covariance), : len(covariance)] = np.linalg.pinv(covariance, rcond=1e-5, hermitian=True)
+    return np.append(belief.mean, sizes), metric
