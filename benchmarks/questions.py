@@ -229,6 +229,10 @@ def honesty(arguments):
         for style in ("careful", "erring", "slipping", "blurred", "leaning")
     ]
     rows += [("table", "erring, Dirichlet(0.5)", lopsided, "erring", 600)]
+    if arguments.weights:
+        rows += [
+            ("table", "erring, real weights, learned prior", real_tables(arguments.weights), "erring", 600)
+        ]
     rows += [
         ("prenatal", style, prenatal, style, 120)
         for style in ("careful", "erring", "slipping", "blurred", "leaning", "fearful")

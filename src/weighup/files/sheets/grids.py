@@ -125,7 +125,8 @@ def _workbook(path: Path, sheet: str | None) -> Iterator[Grid]:
                 raise InputError(f"{path}: {unknown('sheet', sheet, book.sheet_names)}")
         for name in names:
             source = f"{path}, sheet {name!r}" if len(book.sheet_names) > 1 else str(path)
-            grid = _grid(source, book.get_sheet_by_name(name).to_python(skip_empty_area=False))
+            cells = book.get_sheet_by_name(name, load_merged_cells=False)
+            grid = _grid(source, cells.to_python(skip_empty_area=False))
             yield replace(grid, sheet=name, has_percentages=has_percentages)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{path}: not a workbook that can be read: {error}") from None
