@@ -1,11 +1,9 @@
 import numpy as np
 import pytest
-from support import assert_same_distribution, core, one_decision, scores
+from support import ELICIT, LOTTERIES, assert_same_distribution, core, one_decision, scores
 
 from weighup.numerics import resample
 
-LOTTERIES = {"x": {"u": 0.5, "v": 0.5}, "y": {"w": 1}}
-ELICIT = {"u": {"mean": 0.7, "sd": 0.2}, "v": {"mean": 0.6, "sd": 0.25}, "w": {"mean": 0.4, "sd": 0.2}}
 PROBLEMS = {
     "flat": lambda: scores(100 * np.eye(3)),
     "stated": lambda: scores(100 * np.eye(3), known=["criterion 1 > criterion 3"]),

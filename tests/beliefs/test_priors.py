@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from scipy import stats
-from support import assert_same_distribution, core, one_decision, scores
+from support import ELICIT, LOTTERIES, assert_same_distribution, core, one_decision, scores
 
 from weighup.beliefs.belief import FallibleBelief
 from weighup.beliefs.gaussians import cut_normal
@@ -9,8 +9,6 @@ from weighup.numerics import resample
 from weighup.questions.answering import SHARES, Likelihood
 from weighup.questions.gambles import Gamble
 
-LOTTERIES = {"x": {"u": 0.5, "v": 0.5}, "y": {"w": 1}}
-ELICIT = {"u": {"mean": 0.8, "sd": 0.2}, "v": {"mean": 0.6, "sd": 0.25}, "w": {"mean": 0.4, "sd": 0.2}}
 RANDOM = np.random.default_rng
 
 
