@@ -131,7 +131,14 @@ def _kind(stage: Stage) -> Hashable:
     """What merged nodes must share: the depth, the verdict, and a topic that was just skipped."""
     result = stage.result()
     skipped = [exchange.question.topic for exchange in stage.exchanges[-1:] if exchange.answer == "skip"]
-    return len(stage.exchanges), result.best, result.too_close_to_call, result.flagged, *skipped
+    match stage.method.settings.goal:
+        case "rank":
+            verdict: Hashable = tuple(result.ranking)
+        case "sort":
+            verdict = tuple(result.categories.values())
+        case _:
+            verdict = result.best, result.too_close_to_call
+    return len(stage.exchanges), verdict, result.flagged, *skipped
 
 
 def _shape(stage: Stage) -> tuple[Array, Array]:
