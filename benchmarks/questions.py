@@ -1,173 +1,150 @@
 """How many questions each method needs, and whether its stated confidence is true.
 
-    python benchmarks/questions.py [SECTION ...] [--weights FILE] [--plot FILE]
+    python benchmarks/questions.py [SECTION ...] --adults FILE --patients FILE [--plot FILE]
 
-Prints Markdown tables. FILE for --weights is a CSV of real people's swing ratings, in columns swing_*.
+Prints Markdown tables. docs/questions.md says where the two files of real people come from.
 """
 
 import argparse
-import csv
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import courses
-import joblib
+import crowds
 import matching
 import numpy as np
+import pairwise_gp
 from common import random_table, table
-from courses import with_interval
+from courses import NO_LOSS, with_interval
+from crowds import FIRST_SEED, MadeUp, Real
 
 import weighup
-from weighup.simulation.people import STYLES, Stakes
+from weighup.simulation.people import crowd_for
 
-POOL, TABLES = 4000, 50
-FIRST_SEED = 5000  # these tables were not used in tuning
-
-
-def tables(options, criteria, concentration=1.0):
-    pool = np.random.default_rng(1).dirichlet(np.full(criteria, concentration), POOL).T.astype("f4") + 1e-9
-    return [
-        (weighup.from_dict(random_table(options, criteria, FIRST_SEED + k))._core, pool)
-        for k in range(TABLES)
-    ]
+FIXED = {"max_loss": 0, "max_questions": 14}
 
 
-def real_tables(path):
-    """Ten splits of the people, each learning from two thirds and interviewing the rest."""
-    with path.open() as file:
-        ratings = np.array(
-            [[float(v) for k, v in row.items() if k.startswith("swing_")] for row in csv.DictReader(file)]
-        )
-    people, cases = (ratings + 1) / (ratings + 1).sum(axis=1, keepdims=True), []
-    for split in range(10):
-        earlier, later = np.split(
-            np.random.default_rng(100 + split).permutation(people), [2 * len(people) // 3]
-        )
-        problems = [
-            weighup.from_dict(random_table(12, people.shape[1], FIRST_SEED + 5 * split + k)) for k in range(5)
-        ]
-        prior = weighup.learn(problems[0], earlier)
-        cases += [
-            (weighup.Interview(problem, prior=prior)._core.problem, later.T.astype("f4"))
-            for problem in problems
-        ]
-    return cases
+def adults(arguments):
+    return Real(crowds.adults(arguments.adults), options=12)
 
 
-def diagram(name, **parameters):
-    problem = weighup.load(
-        Path(__file__).with_name("screening.yaml") if name == "screening" else name, parameters=parameters
-    )._core
-    return [(problem, problem.draw(2 * POOL, np.random.default_rng(1)))]
+def patients(arguments):
+    return Real(crowds.patients(arguments.patients), options=6)
 
 
-def _matched(cases, style, seed):
-    random = np.random.default_rng(seed)
-    pool = cases[seed % len(cases)][1]
-    truth = pool[:, random.integers(pool.shape[1])].astype(float)
-
-    def says_first(gain, loss):
-        return (
-            random.random() < STYLES[style](Stakes(np.array([gain - loss]), np.log([gain / loss]), 0, 0))[0]
-        )
-
-    # Matching ignores the options, so one interview serves every table.
-    values = np.array([problem.decision.partial_values for problem, _ in cases])
-    chosen = (values @ matching.estimates(truth, says_first, random).T).argmax(axis=1)
-    return ((values @ truth).max(axis=1)[:, None] - np.take_along_axis(values @ truth, chosen, axis=1)).mean(
-        axis=0
-    )
+def on_diagram(name, **parameters):
+    path = Path(__file__).with_name("screening.yaml") if name == "screening" else name
+    problem = weighup.load(path, parameters=parameters)
+    people = crowd_for(problem._core, "mixed", 2000, np.random.default_rng(1))
+    return lambda number, random: (problem, people[number % len(people)])
 
 
-def matching_courses(cases, style, people=600):
-    losses = np.array(
-        joblib.Parallel(-1, batch_size=50)(joblib.delayed(_matched)(cases, style, k) for k in range(people))
-    )
-    return courses.Courses(losses, losses, np.full(people, losses.shape[1] - 1), losses[:, -1])
+def in_classic(crowd):
+    def case(number, random):
+        problem, person = crowd(number, random)
+        return weighup.from_dict(problem.to_dict() | {"classic": True}), person
+
+    return case
 
 
-def drugis(arguments):
-    small, large = tables(8, 5), tables(12, 7)
-    rows = [
-        (f"{style}, flat prior", cases, style) for style in ("careful", "erring") for cases in (small, large)
-    ]
-    rows += (
-        [("real weights, erring, learned prior", real_tables(arguments.weights), "erring")]
-        if arguments.weights
-        else []
-    )
-    for label, cases, style in rows:
-        theirs, shape = matching_courses(cases, style), cases[0][0].decision.levels.shape
-        length, loss = matching.length(shape[1]), theirs.true[:, -1].mean()
-        ours = courses.run(cases, 600, style, max_loss=loss / 2, max_questions=length)
-        saving = with_interval(
-            lambda a, b, n=length: n / a.questions_for(b.true[:, -1].mean()), ours, theirs, digits=1
-        )
-        yield {
-            "People": label,
-            "Table": "{} × {}".format(*shape),
-            "True loss": f"{loss:.4f}",
-            "drugis": length,
-            "weighup": f"{ours.questions_for(loss):.1f}",
-            "Times fewer": saving,
-        }
+def loss_after(count, run, digits=4):
+    return with_interval(lambda a: a.true[:, min(count, a.lengths.max())].mean(), run, digits=digits)
 
 
-def chajewska(arguments):
-    for name, parameters in (("prenatal", {"age": 38}), ("picnic", {}), ("screening", {})):
-        for style in ("careful", "erring"):
-            ours, theirs = (
-                courses.run(
-                    diagram(name, **parameters), 120, style, method=method, max_loss=0, max_questions=10
-                )
-                for method in ("auto", "chajewska")
-            )
-            # The paper's method may stop wherever it does best, which for erring people is early.
-            best = theirs.true.mean(axis=0).argmin()
-            loss = theirs.true[:, best].mean()
-            yield {
-                "Diagram": name,
-                "People": style,
-                "No questions": f"{ours.true[:, 0].mean():.5f}",
-                "auto after 5": with_interval(lambda a: a.true[:, 5].mean(), ours, digits=5),
-                "chajewska after 10": with_interval(lambda a: a.true[:, 10].mean(), theirs, digits=5),
-                "Its least loss": f"{loss:.5f}",
-                "Its questions for that": f"{theirs.questions_for(1.05 * loss):.1f}",
-                "auto's": f"{ours.questions_for(1.05 * loss):.1f}",
-            }
-
-
-def curves(cases, style):
-    fixed = {"max_loss": 0, "max_questions": 12}
-    slides = {"method": "valkenhoef", **fixed}
+def honesty_of(run):
+    true, chance = run.true[:, -1], run.chance[:, -1]
+    sure = chance >= 0.9
     return {
-        "weighup (auto)": courses.run(cases, 500, style, **fixed),
-        "valkenhoef, pairwise": courses.run(cases, 300, style, questions="tradeoff", **slides),
-        "valkenhoef, pairwise, weighted": courses.run(
-            cases, 300, style, questions="tradeoff", answer_weights="probability", **slides
+        "Questions": f"{run.lengths.mean():.1f}",
+        "Loss at first": f"{run.true[:, 0].mean():.2g}",
+        "True loss": f"{true.mean():.2g}",
+        "True / stated": with_interval(
+            lambda a: a.true[:, -1].mean() / a.predicted[:, -1].mean(), run, digits=1
         ),
-        "valkenhoef, swing order": courses.run(cases, 200, style, **slides),
-        "random trade-offs": courses.run(cases, 300, style, at_random=True, **fixed),
-        "drugis's matching": matching_courses(cases, style),
+        "Said, right": f"{chance.mean():.0%}, {np.mean(true < NO_LOSS):.0%}",
+        "Wrong at 90% or more": f"{np.sum(true[sure] >= NO_LOSS)} of {sure.sum()}",
     }
 
 
-def valkenhoef(arguments):
-    found = curves(tables(8, 5), "erring")
-    for name, run in found.items():
+def honesty(arguments):
+    for label, crowd, has_classic in (
+        ("real adults, 12 × 7", adults(arguments), True),
+        ("real patients, 6 × 3", patients(arguments), True),
+        ("straight, 8 × 5", MadeUp("straight", 8, 5), True),
+        ("curved, 8 × 5", MadeUp("curved", 8, 5), False),
+        ("thresholds, 8 × 5", MadeUp("thresholds", 8, 5), True),
+        ("lopsided, 12 × 15", MadeUp("lopsided", 12, 15), True),
+        ("an outlier, 7 × 3", crowds.outlier, True),
+        ("a rare risk, 5 × 3", crowds.rare, True),
+        ("a make and a size, 10 × 4", crowds.tastes, False),
+        ("real adults, learned prior", adults(arguments).with_learned_priors(), False),
+    ):
+        yield {"People": label, "Model": "default", **honesty_of(courses.run(crowd, 600))}
+        if has_classic:
+            yield {"People": "", "Model": "classic", **honesty_of(courses.run(in_classic(crowd), 600))}
+
+
+def styles(arguments):
+    for label, crowd, people, names in (
+        ("real adults", adults(arguments), 300, ("careful", "slipping", "blurred", "leaning")),
+        ("prenatal", on_diagram("prenatal", age=38), 200, ("careful", "erring", "blurred", "fearful")),
+    ):
+        for style in names:
+            yield {"People": label, "Style": style, **honesty_of(courses.run(crowd, people, style))}
+
+
+def drugis(arguments):
+    straight = MadeUp("straight", 12, 7, classic=True)
+    for label, crowd, style in (
+        ("real adults, 12 × 7", adults(arguments), "erring"),
+        ("the same, with a learned prior", adults(arguments).with_learned_priors(), "erring"),
+        (
+            "the same, learned from swings alone",
+            adults(arguments).with_learned_priors(curves=False),
+            "erring",
+        ),
+        ("real patients, 6 × 3", patients(arguments), "erring"),
+        ("straight, under `classic`, 12 × 7", straight, "erring"),
+        ("the same, careful", straight, "careful"),
+    ):
+        theirs = courses.run(crowd, 900, style, matching.matched)
+        length, loss = theirs.lengths.max(), theirs.true[:, -1].mean()
+        ours = courses.run(crowd, 900, style, max_loss=loss / 2, max_questions=int(length))
         yield {
-            "Method": name,
-            **{
-                f"After {k}": with_interval(lambda a, k=k: a.true[:, k].mean(), run, digits=4)
-                for k in (4, 12)
-            },
+            "People": label,
+            "True loss": f"{loss:.3f}",
+            "drugis": length,
+            "weighup": f"{ours.questions_for(loss):.1f}",
+            "Times fewer": with_interval(
+                lambda a, b, n=length: n / max(a.questions_for(b.true[:, -1].mean()), 0.1),
+                ours,
+                theirs,
+                digits=1,
+            ),
         }
+
+
+def peers(arguments):
+    crowd, slides = adults(arguments), {"method": "valkenhoef", **FIXED}
+    pairwise = {"questions": "tradeoff", "answer_weights": "probability"}
+    found = {
+        "weighup": courses.run(crowd, 600, **FIXED),
+        "weighup, classic": courses.run(replace(crowd, classic=True), 600, **FIXED),
+        "BoTorch": courses.run(crowd, 300, method_of=pairwise_gp.compared),
+        "valkenhoef, pairwise": courses.run(crowd, 300, **pairwise, **slides),
+        "valkenhoef, swing order": courses.run(crowd, 300, **slides),
+        "drugis's matching": courses.run(crowd, 600, method_of=matching.matched),
+    }
+    for name, run in found.items():
+        yield {"Method": name, **{f"After {count}": loss_after(count, run) for count in (4, 14)}}
     if arguments.plot:
-        fixed, cases = {"max_loss": 0, "max_questions": 12}, diagram("prenatal", age=38)
-        gambles = {
-            name: courses.run(cases, 150, "erring", method=name.strip(")").split("(")[-1], **fixed)
-            for name in ("weighup (auto)", "chajewska")
-        }
-        plot({"Tables of 8 options × 5 criteria": found, "The prenatal diagram": gambles}, arguments.plot)
+        prenatal = partial(courses.run, on_diagram("prenatal", age=38), 300, **FIXED)
+        gambles = {"weighup": prenatal(), "chajewska": prenatal(method="chajewska")}
+        plot(
+            {"Real adults' values, 12 options × 7 criteria": found, "The prenatal diagram": gambles},
+            arguments.plot,
+        )
 
 
 def plot(panels, path):
@@ -179,87 +156,61 @@ def plot(panels, path):
     )
     for axes, (title, runs) in zip(figure.subplots(1, 2, width_ratios=[3, 2]), panels.items(), strict=True):
         for (name, run), (colour, marker) in zip(runs.items(), looks, strict=False):
-            mean, error = run.true.mean(axis=0), 1.96 * run.true.std(axis=0) / np.sqrt(len(run.true))
-            axes.plot(
-                mean,
-                color=colour,
-                marker=marker,
-                markersize=4,
-                label=name,
-                linewidth=2.5 if "auto" in name else 1.2,
-            )
+            true = run.true[:, : FIXED["max_questions"] + 1]
+            mean, error = true.mean(axis=0), 1.96 * true.std(axis=0) / np.sqrt(len(true))
+            width = 2.5 if name == "weighup" else 1.2
+            axes.plot(mean, color=colour, marker=marker, markersize=4, label=name, linewidth=width)
             axes.fill_between(
                 range(len(mean)), mean - error, mean + error, color=colour, alpha=0.12, linewidth=0
             )
-        axes.set(
-            title=title,
-            xlabel="Questions, to simulated people who err",
-            ylabel="Mean true loss",
-            ylim=(0, None),
-            xlim=(0, 12),
-        )
+        axes.set(title=title, xlabel="Questions, to simulated people who err", ylabel="Mean true loss")
+        axes.set(ylim=(0, 1.3 * axes.get_ylim()[1]), xlim=(0, FIXED["max_questions"]))
         axes.spines[["top", "right"]].set_visible(False)
-        axes.legend(frameon=False, fontsize=8, loc="upper right", bbox_to_anchor=(1, 0.85))
+        axes.legend(frameon=False, fontsize=8, loc="upper right", ncols=2)
     figure.savefig(path, dpi=130)
 
 
-def goals(arguments):
-    cases = tables(8, 5)
-    for goal in ("rank", "sort", "measure"):
+def chajewska(arguments):
+    for name, parameters in (("prenatal", {"age": 38}), ("picnic", {}), ("screening", {})):
         for style in ("careful", "erring"):
-            theirs = courses.run(cases, 200, style, at_random=True, goal=goal, max_loss=0, max_questions=20)
-            ours = courses.run(cases, 200, style, goal=goal, max_loss=0, max_questions=14)
-
-            def needed(a, b):
-                means = np.minimum.accumulate(a.true.mean(axis=0))
-                return np.interp(-b.true[:, -1].mean(), -means, range(len(means)), right=np.inf)
-
+            run = partial(courses.run, on_diagram(name, **parameters), 300, style, max_loss=0)
+            ours, theirs = run(max_questions=5), run(method="chajewska", max_questions=10)
             yield {
-                "Goal": goal,
+                "Diagram": name,
                 "People": style,
-                "Loss after 20 random trade-offs": f"{theirs.true[:, -1].mean():.4f}",
-                "Questions for that": with_interval(needed, ours, theirs, digits=1),
+                "No questions": f"{theirs.true[:, 0].mean():.5f}",
+                "auto after 5": loss_after(5, ours, 5),
+                "chajewska after 5": loss_after(5, theirs, 5),
+                "chajewska after 10": loss_after(10, theirs, 5),
             }
 
 
-def honesty(arguments):
-    flat, lopsided, prenatal = tables(8, 5), tables(8, 5, 0.5), diagram("prenatal", age=38)
-    rows = [
-        ("table", style, flat, style, 600)
-        for style in ("careful", "erring", "slipping", "blurred", "leaning")
-    ]
-    rows += [("table", "erring, Dirichlet(0.5)", lopsided, "erring", 600)]
-    if arguments.weights:
-        rows += [
-            ("table", "erring, real weights, learned prior", real_tables(arguments.weights), "erring", 600)
-        ]
-    rows += [
-        ("prenatal", style, prenatal, style, 120)
-        for style in ("careful", "erring", "slipping", "blurred", "leaning", "fearful")
-    ]
-    for problem, label, cases, style, people in rows:
-        run = courses.run(cases, people, style)
+def goals(arguments):
+    def needed(ours, theirs):
+        means = np.minimum.accumulate(ours.true.mean(axis=0))
+        return np.interp(-theirs.true[:, -1].mean(), -means, range(len(means)), right=np.inf)
+
+    for goal in ("rank", "sort", "measure"):
+        run = partial(courses.run, MadeUp("mixed", 8, 5), 300, goal=goal)
+        theirs, ours, usual = run(at_random=True, max_loss=0, max_questions=20), run(**FIXED), run()
         yield {
-            "Problem": problem,
-            "People": label,
-            "Questions": f"{run.lengths.mean():.1f}",
-            "Loss at first": f"{run.true[:, 0].mean():.4f}",
-            "True loss": f"{run.true[:, -1].mean():.5f}",
-            "95th percentile": f"{np.quantile(run.own, 0.95):.4f}",
-            "True / predicted": with_interval(
-                lambda a: a.true[:, -1].mean() / a.predicted[:, -1].mean(), run
-            ),
+            "Goal": goal,
+            "Loss after 20 random trade-offs": f"{theirs.true[:, -1].mean():.4f}",
+            "Questions for that": with_interval(needed, ours, theirs, digits=1),
+            **{
+                name: figure
+                for name, figure in honesty_of(usual).items()
+                if name in ("Questions", "True / stated")
+            },
         }
 
 
 def coverage(arguments):
     problem = weighup.from_dict(random_table(8, 5, FIRST_SEED))
-    lopsided = {"table": np.random.default_rng(2).dirichlet(np.full(5, 0.5), 300), "folds": 1}
-    rows = [(style, style, {}) for style in ("careful", "erring", "slipping", "blurred", "leaning")]
-    for label, style, more in [*rows, ("erring, Dirichlet(0.5)", "erring", lopsided)]:
-        found = weighup.simulate(problem, 300, style, goal="measure", **more).to_dict()
+    for crowd in ("straight", "curved", "lopsided", "thresholds"):
+        found = weighup.simulate(problem, 200, crowd=crowd, goal="measure").to_dict()
         yield {
-            "People": label,
+            "People": crowd,
             "Questions": f"{found['questions']['mean']:.1f}",
             "Weights within their 90% interval": f"{found['interval_coverage']:.0%}",
         }
@@ -268,11 +219,39 @@ def coverage(arguments):
 def checks(arguments):
     problem = weighup.from_dict(random_table(8, 5, FIRST_SEED))
     for style in ("random", "careful", "erring", "slipping"):
-        found = weighup.simulate(problem, 500, style, checks=True).to_dict()
+        found = weighup.simulate(problem, 300, style, checks=True).to_dict()
         yield {
             "People": style,
             "Questions, with checks": f"{found['questions']['mean']:.1f}",
             "Flagged": f"{found['flagged']:.1%}",
+        }
+
+
+def curves(arguments):
+    """The prior's curves beside real ones."""
+    problem = weighup.from_dict(random_table(12, 7))._core
+    people, quarters = problem.draw(4000, np.random.default_rng(0)), np.linspace(0.25, 1, 4)
+    drawn = np.array(
+        [steps.curve(worths, quarters) for steps, worths in problem.decision.model.parts(people)]
+    )
+    for name, heights in (
+        ("The prior", drawn.transpose(2, 0, 1)),
+        ("Real adults", adults(arguments).steps.cumsum(axis=2)),
+        ("Real patients", patients(arguments).steps.cumsum(axis=2)),
+    ):
+        shares, weights = (
+            heights / heights[..., -1:],
+            heights[..., -1] / heights[..., -1].sum(axis=1, keepdims=True),
+        )
+        alike = np.corrcoef(shares[..., 1].T)[np.triu_indices(shares.shape[1], 1)]
+        yield {
+            "Curves of": name,
+            "Within 0.05 of straight": f"{np.mean(np.abs(shares - quarters).max(axis=2) <= 0.05):.0%}",
+            "Worth midway": f"{shares[..., 1].mean():.2f} ± {shares[..., 1].std():.2f}",
+            "Its correlation between criteria": f"{alike.mean():.2f}",
+            "Spread of log weights, 8 people in 10": "{:.1f} to {:.1f}".format(
+                *np.quantile(np.log(weights).std(axis=1, ddof=1), [0.1, 0.9])
+            ),
         }
 
 
@@ -300,13 +279,14 @@ def ages(arguments):
 
 SECTIONS = {
     section.__name__: section
-    for section in (drugis, valkenhoef, chajewska, goals, honesty, coverage, checks, ages)
+    for section in (curves, honesty, styles, drugis, peers, chajewska, goals, coverage, checks, ages)
 }
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="|".join(SECTIONS))
-    parser.add_argument("--weights", type=Path)
+    parser.add_argument("--adults", type=Path, required=True)
+    parser.add_argument("--patients", type=Path, required=True)
     parser.add_argument("--plot", type=Path)
     stated = parser.parse_args()
     for name in stated.sections or SECTIONS:

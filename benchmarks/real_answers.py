@@ -14,9 +14,10 @@ from scipy.optimize import minimize
 from scipy.special import log_expit
 
 import weighup
+from weighup.answers.likelihood import Likelihood
+from weighup.answers.model import AnswerModel
 from weighup.beliefs.learning import blank_prior
 from weighup.beliefs.population import fit_population
-from weighup.questions.answering import RESPONDENTS, SHARES, Likelihood
 from weighup.questions.base import Contrast
 
 HELD_OUT = 3
@@ -24,10 +25,8 @@ HELD_OUT = 3
 
 def likelihood(gaps):
     """Each row is what the chosen side gained on each criterion."""
-    sides = [
-        [{j: abs(gap) for j, gap in enumerate(row) if sign * gap > 0} for sign in (1, -1)] for row in gaps
-    ]
-    return Likelihood.of([(Contrast(*pair), "a") for pair in sides])
+    contrasts = [Contrast(tuple({j: gap} for j, gap in enumerate(row) if gap)) for row in gaps]
+    return Likelihood.of([(contrast, "a") for contrast in contrasts])
 
 
 def held_out_choices(path):
@@ -39,36 +38,31 @@ def held_out_choices(path):
     people = [random.permutation(gaps[rows]) for rows in data.groupby("person").indices.values()]
     known, unseen = [own[:-HELD_OUT] for own in people], [own[-HELD_OUT:] for own in people]
     slopes = minimize(lambda b: -log_expit(np.vstack(known) @ b).mean(), np.zeros(gaps.shape[1])).x
-    problem = weighup.from_arrays(np.eye(gaps.shape[1]), worst=0, best=1)._core
-    table = problem.decision
-    blank = blank_prior("weights", table.unknowns, table.ranges, len(people))
-    found = fit_population(
-        blank, table, [likelihood(own) for own in known], problem.draw(4000, random), random
-    )
+    problem = weighup.from_arrays(np.eye(gaps.shape[1]), worst=0, best=1, classic=True)._core
+    values, answering = problem.decision.model, AnswerModel()
+    blank = blank_prior(values, len(people))
+    found = fit_population(blank, values, problem.space, [likelihood(own) for own in known], random)
     samples, odds = found.pool.samples, found.pool.odds(found.mixture)
     ours, kinds = [], []
     for seen, later in zip(known, unseen, strict=True):
-        joint = SHARES[:, None] * likelihood(seen).by_respondent(table, samples) * odds
+        joint = answering.shares[:, None] * likelihood(seen).by_kind(answering, values, samples) * odds
         ours.append(
             [
-                np.log((joint * likelihood([row]).by_respondent(table, samples)).sum() / joint.sum())
+                np.log((joint * likelihood([row]).by_kind(answering, values, samples)).sum() / joint.sum())
                 for row in later
             ]
         )
-        kinds.append(likelihood([*seen, *later]).by_respondent(table, samples) @ odds)
+        kinds.append(likelihood([*seen, *later]).by_kind(answering, values, samples) @ odds)
     ours, pooled, kinds = np.array(ours), log_expit(np.array(unseen) @ slopes), np.array(kinds)
     for name, logs in (("weighup", ours), ("pooled logit", pooled)):
         print(f"{name}: log loss {-logs.mean():.3f}, {np.mean(logs > np.log(0.5)):.1%} right")
     gain = (ours - pooled).mean(axis=1)
     print(f"difference in log loss: {gain.mean():.3f} ± {1.96 * gain.std() / np.sqrt(len(gain)):.3f}")
-    shares = SHARES
+    shares = answering.shares
     for _ in range(200):
         shares = (kinds * shares / (kinds @ shares)[:, None]).mean(axis=0)
-    for row, share in zip(RESPONDENTS, shares, strict=True):
-        print(
-            f"k {2 ** row[1]:g}, slip {row[2]:.3f}, blur {row[3]:.2f}: default {row[0]:.2f}, best fit "
-            f"{share:.2f}"
-        )
+    for kind, usual, share in zip(answering.kinds, answering.shares, shares, strict=True):
+        print(f"{kind}: default {usual:.2f}, best fit {share:.2f}")
 
 
 def slips(path):

@@ -12,6 +12,7 @@ import sys
 import warnings
 
 import numpy as np
+import pairwise_gp
 from common import random_levels, random_table, seconds, step_seconds, table
 from scipy.linalg import null_space
 
@@ -78,13 +79,32 @@ def step():
             counts = np.stack([counts, winners.sum(axis=0) - counts]) + 1e-6
             np.sum(counts * np.log(counts / counts.sum(axis=2, keepdims=True)), axis=(0, 2))
 
-    for options, criteria, target in ((8, 5, 2), (50, 12, 4)):
-        problem = weighup.from_dict(random_table(options, criteria))
+    for options, criteria, classic, target in (
+        (12, 7, False, 1.5),
+        (50, 12, False, 3),
+        (8, 5, True, 2),
+        (50, 12, True, 4),
+    ):
+        problem = weighup.from_dict(random_table(options, criteria) | {"classic": classic})
         weights = np.random.default_rng(0).dirichlet(np.ones(criteria), SAMPLES).astype("f4")
         levels = problem._core.decision.partial_values.astype("f4")
-        ours = statistics.median(t for seed in range(4) for t in step_seconds(problem, seed=seed))
         peer = seconds(lambda levels=levels, weights=weights: scoring(levels, weights), 15)
-        yield row(f"A whole step, {options} × {criteria}", "NumPy, scoring alone", peer, ours, target)
+        work = f"A whole {'classic ' * classic}step, {options} × {criteria}"
+        yield row(work, "NumPy, scoring alone", peer, mean_step(problem), target)
+
+
+def mean_step(problem):
+    """Not the median, since only some steps renew the samples."""
+    step_seconds(problem)
+    return statistics.mean(t for seed in range(6) for t in step_seconds(problem, seed=seed))
+
+
+def botorch():
+    problem, random = weighup.from_dict(random_table(12, 7)), np.random.default_rng(0)
+    places, times = problem._core.decision.partial_values, []
+    for values in random.dirichlet(np.ones(7), 4) @ places.T:
+        times += [taken for _, taken in pairwise_gp.steps(places, lambda a, b, v=values: v[a] > v[b])]
+    yield row("A whole step, 12 × 7", "BoTorch", statistics.median(times), mean_step(problem), 3)
 
 
 def staged_tests(stages):
@@ -145,7 +165,7 @@ def solver():
 
         def ours(content=content, people=people):
             fresh = weighup.from_dict(content)._core.decision  # reading and compiling count too
-            return fresh.program.solve(fresh.expanded(people))[0]
+            return fresh.program.solve(fresh.model.expanded(people))[0]
 
         assert np.allclose([theirs(person) for person in people.T[:5]], ours()[:5])
         taken = (
@@ -165,7 +185,11 @@ def smaa():
         f"o{i}": {name: f"{count:.0f}/100" for name, count in zip(names, line, strict=True)}
         for i, line in enumerate(counts)
     }
-    content = {"criteria": {name: {"worst": 0, "best": 1} for name in names}, "options": options}
+    content = {
+        "criteria": {name: {"worst": 0, "best": 1} for name in names},
+        "options": options,
+        "classic": True,
+    }
     problem, random = weighup.from_dict(content), np.random.default_rng(0)
 
     def cells(size):
@@ -200,7 +224,7 @@ def smaa():
     yield row("The absolute rule over 10,000 weights", "NumPy", seconds(plain_rule, 3), seconds(rule, 3), 3)
 
 
-SECTIONS = {section.__name__: section for section in (sampler, step, solver, smaa)}
+SECTIONS = {section.__name__: section for section in (sampler, step, botorch, solver, smaa)}
 
 if __name__ == "__main__":
     print(table(line for name in sys.argv[1:] or SECTIONS for line in SECTIONS[name]()))

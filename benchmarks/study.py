@@ -20,7 +20,9 @@ import numpy as np
 from common import random_table, table
 
 import weighup
-from weighup.simulation.people import STYLES, Stakes
+from weighup.beliefs.learning import Ratings
+from weighup.simulation.answering import STYLES
+from weighup.simulation.people import crowd_for
 from weighup.study import findings
 from weighup.study.study import Study, question_from
 
@@ -111,17 +113,14 @@ def loop():
             return json.load(response)
 
     with serving("problem.yaml") as (_, port):
-        for person in people[:500]:
-            state = call("", {})
+        for person in crowd_for(problem._core, "mixed", 500, random, Ratings(people)):
+            state, manner = call("", {}), STYLES["erring"](random)
             while shown := state["question"]:
                 question = question_from(
                     json.dumps({key: value for key, value in shown.items() if key != "text"})
                 )
-                says_a = STYLES["erring"](Stakes.of(question, problem._core.decision, person[:, None]))[0]
-                state = call(
-                    f"/{state['id']}/answers",
-                    {"step": state["step"], "answer": "a" if random.random() < says_a else "b"},
-                )
+                answer = manner.answer(question.kind, person.stakes(question), random)
+                state = call(f"/{state['id']}/answers", {"step": state["step"], "answer": answer})
     study, true_means = (
         Study.open("study.db"),
         np.array([0.6, 0.4]) @ (shapes / shapes.sum(axis=1, keepdims=True)),
@@ -138,7 +137,7 @@ def loop():
             "From the study": f"{mean:.3f} ({low:.3f} to {high:.3f})",
         }
     flat, learned = (
-        weighup.simulate(problem, table=people[500:], folds=1, prior=prior, max_loss=0.01).to_dict()
+        weighup.simulate(problem, table=people[500:], folds=1, prior=prior, max_loss=0.02).to_dict()
         for prior in (None, weighup.learn(problem, study.records()))
     )
     for key in ("questions", "loss"):

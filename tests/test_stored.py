@@ -3,10 +3,12 @@
 import csv
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
-from support import run
+from support import core, run
 
 import weighup
 from weighup.language import Language
@@ -59,3 +61,41 @@ def test_study(folder):
         "Severe toxicity": 0.2,
     }
     assert client.post(f"{link}/answers", json={"step": 2, "answer": "a"}).json["step"] == 3
+
+
+def test_an_interview_and_a_prior_gain_the_default_model():
+    assert len(weighup.Interview.resume(STORED / "interview-1-table.json").result().curves) == 3
+    assert len(weighup.Interview("myeloma", prior=STORED / "prior-1.json").result().curves) == 3
+
+
+def test_a_prior_with_curves():
+    stored = json.loads((STORED / "prior-2.json").read_bytes())
+    assert weighup.Prior.load(STORED / "prior-2.json").to_dict()["curves"] == stored["curves"]
+    curve = (
+        weighup.Interview("myeloma", "measure", prior=STORED / "prior-2.json")
+        .result()
+        .curves["Severe toxicity"]
+    )
+    assert curve.band[0, curve.levels == 0.5] == pytest.approx(0.75, abs=0.05)
+
+
+@pytest.mark.parametrize(("version", "classic"), [("0001", True), ("0002", False)])
+def test_a_study_goes_on_under_the_model_that_it_began_with(folder, version, classic):
+    shutil.copy(STORED / f"study-{version}.db", "study.db")
+    with closing(sqlite3.connect("study.db")) as connection:
+        frozen = json.loads(connection.execute("SELECT frozen FROM weighup_study").fetchone()[0])
+    served = Study.start("study.db", core(weighup.from_dict(frozen["problem"])), {})
+    assert served.problem.decision.classic == Study.open("study.db").problem.decision.classic == classic
+    assert len(served.store.everyone()) == 2
+    with pytest.raises(weighup.InputError, match="differs in classic"):
+        Study.start("study.db", core(weighup.from_dict(frozen["problem"] | {"classic": not classic})), {})
+
+
+def test_a_study_that_began_with_a_saved_prior_goes_on(folder):
+    problem = weighup.load("myeloma").to_dict() | {
+        "prior": json.loads((STORED / "prior-1.json").read_bytes())
+    }
+    Study.start("study.db", core(weighup.from_dict(problem)), {})
+    assert Study.start(
+        "study.db", core(weighup.load("myeloma", prior=STORED / "prior-1.json")), {}
+    ).problem.prior

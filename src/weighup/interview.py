@@ -1,74 +1,65 @@
 """The one loop: ask, answer, undo, result."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import Any
 
 from weighup.beliefs.belief import Belief
-from weighup.errors import InputError, listed
-from weighup.methods.auto import Auto
-from weighup.methods.base import Candidates, Method
-from weighup.methods.chajewska import Chajewska
-from weighup.methods.settings import Settings
-from weighup.methods.valkenhoef import Valkenhoef
+from weighup.errors import InputError
+from weighup.goals import Loss
+from weighup.methods import policy_for
 from weighup.numerics import random_for
+from weighup.policies.base import Candidates, Policy
+from weighup.policies.settings import Settings
 from weighup.problem import Problem
 from weighup.questions.base import Exchange, Question
 from weighup.result import Result
-
-METHODS: dict[str, type[Method[Any]]] = {"auto": Auto, "chajewska": Chajewska, "valkenhoef": Valkenhoef}
 
 
 @dataclass(frozen=True, eq=False)
 class Stage:
     """An interview after some answers. It never changes, so it can be cached, shared and branched."""
 
-    method: Method[Any]
+    policy: Policy[Any]
     belief: Belief
     exchanges: tuple[Exchange, ...]
-    losses: tuple[float, ...]  # expected, before any answer and after each
+    losses: tuple[Loss, ...]  # expected, before any answer and after each
     set_aside: int = 0
     shown: Question | None = None  # the next question, if the person has seen one already
 
     @classmethod
     def first(cls, problem: Problem, settings: Settings) -> "Stage":
-        for what, chosen, offered in [
-            ("goal", settings.goal, problem.GOALS),
-            ("method", settings.method, problem.METHODS),
-        ]:
-            if chosen not in offered:
-                raise InputError(
-                    f"the {what} {chosen!r} does not suit a {problem.NOUN}; use {listed(offered)}"
-                )
-        if settings.goal == "measure" and not problem.decision.unknowns:
-            raise InputError(f"{problem.title!r} has no utilities to measure; list some under 'elicit'")
-        method = METHODS[settings.method](problem, settings)
-        belief = method.start()
-        return cls(method, belief, (), (method.goal.expected_loss(belief),))
+        policy = policy_for(problem, settings)
+        belief = policy.start()
+        return cls(policy, belief, (), (policy.goal.loss(belief),))
 
     def after(self, exchange: Exchange) -> "Stage":
         exchanges, belief, loss = (*self.exchanges, exchange), self.belief, self.losses[-1]
-        contrast = exchange.question.contrast(self.method.problem.decision)
+        contrast = exchange.question.contrast(self.policy.problem.decision)
         if contrast and exchange.answer != "skip":
-            belief = self.method.update(belief, exchange, contrast, len(exchanges))
-            loss = self.method.goal.expected_loss(belief)
-        return Stage(self.method, belief, exchanges, (*self.losses, loss), self.set_aside + (not contrast))
+            belief = self.policy.update(belief, exchange, contrast, len(exchanges))
+            loss = self.policy.goal.loss(belief)
+        return Stage(self.policy, belief, exchanges, (*self.losses, loss), self.set_aside + (not contrast))
 
     def replayed(self, exchanges: Iterable[Exchange], shown: Question | None = None) -> "Stage":
         stage = self
         for exchange in exchanges:
             stage = stage.after(exchange)
-        return replace(stage, shown=shown if shown and shown.contrast(self.method.problem.decision) else None)
+        return replace(stage, shown=shown if shown and shown.contrast(self.policy.problem.decision) else None)
+
+    def prepare(self) -> None:
+        """Does the work that every interview on this problem shares, such as listing its questions."""
+        next(self.candidates(), None)
 
     def candidates(self) -> Candidates:
         """Best first. None is asked twice, and those on a skipped topic come last."""
         asked = [exchange.question for exchange in self.exchanges]
         skipped = {exchange.question.topic for exchange in self.exchanges if exchange.answer == "skip"}
         unwelcome = []
-        for question, score in self.method.candidates(self.belief, self.exchanges):
+        for question, score in self.policy.candidates(self.belief, self.exchanges):
             if question in asked or question.swapped() in asked:
                 continue
             candidate = question.swapped() if self._swaps else question, score
@@ -80,19 +71,19 @@ class Stage:
 
     @cached_property
     def _swaps(self) -> bool:
-        coin = random_for(self.method.settings.seed, len(self.exchanges), "side").random()
-        return self.method.SHUFFLES_SIDES and coin < 0.5
+        coin = random_for(self.policy.settings.seed, len(self.exchanges), "side").random()
+        return self.policy.SHUFFLES_SIDES and coin < 0.5
 
     @cached_property
-    def _early_reason(self) -> str | None:
-        settings = self.method.settings
-        # After answers, a sample that agrees is no proof; before them, the goal can check everyone.
-        if not self.exchanges and self.method.goal.settled(self.belief):
-            return "settled"
-        if settings.max_loss is not None and self.losses[-1] <= settings.max_loss:
+    def _policy_reason(self) -> str | None:
+        return self.policy.reason_to_stop(self.belief, self.losses)
+
+    @property
+    def _limit_reached(self) -> str | None:
+        """Of the user's own, which hold whatever the policy wants."""
+        settings = self.policy.settings
+        if settings.max_loss is not None and self.losses[-1].stated <= settings.max_loss:
             return "max_loss"
-        if reason := self.method.reason_to_stop(self.belief, self.losses):
-            return reason
         return "max_questions" if self.asked >= settings.most_questions else None
 
     @property
@@ -101,22 +92,22 @@ class Stage:
 
     @cached_property
     def question(self) -> Question | None:
-        ending = self._early_reason is not None
-        # Only the method's own wish to stop gives way to a check; what the user stated does not.
-        if (
-            self._early_reason not in (None, "confident", "inconsistent")
-            or self.asked >= self.method.settings.most_questions
-        ):
+        if self._limit_reached:
             return None
-        if check := self.method.check(self.belief, self.exchanges, ending):
+        if check := self.policy.check(self.belief, self.exchanges, self._policy_reason):
             return self.shown or (check.swapped() if self._swaps and check.check == "dominated" else check)
-        if ending:
+        if self._policy_reason:
             return None
-        return self.shown or next((question for question, _ in self.candidates()), None)
+        if self.shown:
+            return self.shown
+        useful = (
+            question for question, score in islice(self.candidates(), 1) if self.policy.worth_asking(score)
+        )
+        return next(useful, None)
 
     @property
     def reason(self) -> str | None:
-        return None if self.question else self._early_reason or "no_questions"
+        return None if self.question else self._policy_reason or self._limit_reached or "no_questions"
 
     @property
     def progress(self) -> float:
@@ -125,17 +116,27 @@ class Stage:
     @property
     def headway(self) -> float:
         """From 0 to below 1, and never backwards: the nearer of the target loss and the last question."""
-        done = [min(0.95, self.asked / max(self.method.settings.most_questions, 1))]
-        for count, loss in enumerate(self.losses, 1):
-            stake, target = max(self.losses[:count]), self.method.target_loss(self.losses[:count])
-            if target and loss > target:
-                done.append(0.95 * math.log(stake / loss) / math.log(stake / target))
-        return max(done)
+        settings = self.policy.settings
+        done = [self.asked / max(settings.most_questions, 1)]
+        stated, at_stake = zip(*self.losses, strict=True)
+        for count in range(1, len(self.losses) + 1):
+            done.append(_way_down(stated[:count], settings.max_loss))
+            done.append(_way_down(at_stake[:count], self.policy.target(self.losses[:count])))
+        return 0.95 * min(1.0, max(done))
 
     def result(self) -> Result:
+        losses = tuple(loss.stated for loss in self.losses)
+        settled = not self.exchanges and self._policy_reason == "settled"
         return Result(
-            self.method, self.belief, self.exchanges, self.losses, lambda: self.reason, self.set_aside
+            self.policy, self.belief, self.exchanges, losses, lambda: self.reason, settled, self.set_aside
         )
+
+
+def _way_down(losses: Sequence[float], target: float | None) -> float:
+    """How far the last loss is from the highest to the target, on a log scale."""
+    if not target or losses[-1] <= target:
+        return 0.0
+    return math.log(max(losses) / losses[-1]) / math.log(max(losses) / target)
 
 
 class Interview:

@@ -39,3 +39,12 @@ def resample(weights: Array, size: int, random: Random) -> Array:
 
 def effective_size(weights: Array) -> float:
     return float(weights.sum() ** 2 / (weights @ weights))
+
+
+@kernel
+def quick_exp(x: np.float32) -> np.float32:
+    """Within 5% for |x| < 5, and rising everywhere. Unlike the real one, a loop over it vectorises."""
+    power = np.float32(1) + min(max(x, np.float32(-30)), np.float32(30)) / np.float32(256)
+    for _ in range(8):
+        power *= power
+    return power

@@ -2,26 +2,39 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
 from weighup.beliefs.chain import Chain
+from weighup.beliefs.curve_fitting import fitted_curves
+from weighup.beliefs.curved_space import CurvedSpace
 from weighup.beliefs.gaussians import Gaussians
+from weighup.beliefs.lopsided import LopsidedChain
 from weighup.beliefs.polytope import uniform_weights
 from weighup.beliefs.priors import Prior
 from weighup.beliefs.region import Region, Statement, lowest, region_of
+from weighup.beliefs.spaces import PlainSpace, Space
+from weighup.beliefs.unusual import with_unusual_utilities, with_unusual_weights
 from weighup.beliefs.weight_chains import PriorChain, RegionChain, SimplexChain
 from weighup.decisions.base import Decision
 from weighup.decisions.diagrams.diagram import Diagram
+from weighup.decisions.evidence import Evidence
 from weighup.decisions.table import TIE, Table
+from weighup.errors import InputError, listed
 from weighup.numerics import Array, Random, random_for
-from weighup.questions.base import Catalogue
-from weighup.questions.gambles import Gambles
+from weighup.questions.base import Families
+from weighup.questions.gambles import Gambles, chances_down_to
 from weighup.questions.option_pairs import OptionPairs
+from weighup.questions.span_pairs import SpanPairs
 from weighup.questions.tradeoffs import Swings, Tradeoffs
+
+Catalogue = Families | SpanPairs
+UNUSUAL_CURVES = 0.1  # the least share of people whose curves are unlike those learned
+USUAL_STAKE = 0.22  # of a table, as a share of what the spans of its options are worth
+ROUNDING = 1e-12  # of partial values
 
 Kept = TypeVar("Kept")
 
@@ -40,16 +53,15 @@ class Parameter:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Problem(ABC):
-    NOUN: ClassVar[str]
-    UNKNOWNS: ClassVar[str]
+    NOUN: ClassVar[str]  # for messages
     GOALS: ClassVar[tuple[str, ...]]
     METHODS: ClassVar[tuple[str, ...]]
     QUESTIONS: ClassVar[tuple[str, ...]]
-    USUAL_QUESTIONS: ClassVar[tuple[str, ...]]
 
     decision: Decision
     title: str
-    prior: Prior | None = None  # None is uniform
+    prior: Prior | None = None  # as stated or learned
+    classic: bool = False  # the model is taken as the papers take it, with no doubt about its form
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     description: str = ""
     about: Mapping[str, str] = field(default_factory=dict)  # sources, date, funding, intended use
@@ -67,15 +79,35 @@ class Problem(ABC):
         return self.kept(kind, lambda: self._catalogue(kind))
 
     def draw(self, size: int, random: Random) -> Array:
-        """(unknowns, size) people from the prior."""
-        return self.chain.samples(self.chain.start(size, random))
+        """(rows, size) people from the prior."""
+        return self.space.draw(size, random)
+
+    @property
+    def usual_stake(self) -> float | None:
+        """What problems like it lose with no questions, if their stakes share a scale."""
+        return None
+
+    def in_classic(self) -> Self:
+        """The same problem under the classic model."""
+        return self if self.classic else self.kept("classic", self.made_classic)
+
+    def made_classic(self) -> Self:
+        return self.as_stated()
+
+    def as_stated(self) -> Self:
+        """With no broad part added to its prior."""
+        return replace(self, classic=True)
 
     @abstractmethod
     def _catalogue(self, kind: str) -> Catalogue: ...
 
     @property
     @abstractmethod
-    def chain(self) -> Chain: ...
+    def usual_questions(self) -> tuple[str, ...]: ...
+
+    @property
+    @abstractmethod
+    def space(self) -> Space: ...
 
     @abstractmethod
     def always_best(self, strategy: int) -> bool:
@@ -84,83 +116,131 @@ class Problem(ABC):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TableProblem(Problem):
-    NOUN, UNKNOWNS = "table", "weights"
+    NOUN = "table"
     GOALS = ("choose", "rank", "sort", "measure")
     METHODS = ("auto", "valkenhoef")
     QUESTIONS = ("tradeoff", "options", "swing_order", "exact_swing", "interval_swing")
-    USUAL_QUESTIONS = ("tradeoff",)
 
     decision: Table
     statements: tuple[Statement, ...] = ()
 
+    def made_classic(self) -> Self:
+        if tastes := [criterion.name for criterion in self.decision.criteria if not criterion.ordered]:
+            raise InputError(
+                f"the classic model needs a worst and a best level for every criterion, and {listed(tastes)} "
+                "has none; state its values, or use the default model and method"
+            )
+        return replace(self, classic=True, decision=replace(self.decision, classic=True))
+
     def _catalogue(self, kind: str) -> Catalogue:
         if kind == "options":
             return OptionPairs(self.decision)
-        return (Tradeoffs if kind == "tradeoff" else Swings)(self.decision, kind)
+        if kind == "tradeoff":
+            return Tradeoffs(self.decision) if self.decision.classic else SpanPairs(self.decision)
+        return Swings(self.decision, kind)
+
+    @property
+    def usual_questions(self) -> tuple[str, ...]:
+        return ("tradeoff",) if len(self.decision.criteria) > 1 else ("options",)
+
+    @property
+    def usual_stake(self) -> float | None:
+        return None if self.decision.classic else USUAL_STAKE
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return Evidence(self.decision, 0)
 
     @cached_property
     def region(self) -> Region:
         return region_of(self.statements, len(self.decision.criteria))
 
     @cached_property
-    def chain(self) -> Chain:
-        return self._chain(self.statements)
+    def space(self) -> Space:
+        values, prior = self.decision.model, self.prior
+        if self.decision.classic:
+            return PlainSpace(values, self._chain(self.statements, prior))
+        if prior:
+            prior = with_unusual_weights(prior, np.array([steps.width for steps in values.steps]))
+            curves = fitted_curves(values.steps, prior.curves)
+            return CurvedSpace(
+                values,
+                self._chain(self.statements, prior),
+                curves,
+                anchored=True,
+                broad=max(prior.broad, UNUSUAL_CURVES) if prior.curves else 0.0,
+            )
+        weights = LopsidedChain(values.steps, self.statements, self.region if self.statements else None)
+        return CurvedSpace(values, weights, fitted_curves(values.steps, {}), anchored=bool(self.statements))
 
-    def _chain(self, statements: Sequence[Statement]) -> Chain:
+    def _chain(self, statements: Sequence[Statement], prior: Prior | None) -> Chain:
         criteria = len(self.decision.criteria)
         uniform = RegionChain(region_of(statements, criteria)) if statements else SimplexChain(criteria)
-        return PriorChain(uniform, self.prior) if self.prior and criteria > 1 else uniform
+        return PriorChain(uniform, prior) if prior and criteria > 1 else uniform
 
     def weights_given(self, statements: Sequence[Statement], size: int, random: Random) -> Array:
         """(criteria, size) samples of the prior under these statements, in place of the problem's own."""
         if self.prior:
-            chain = self._chain(statements)
+            chain = self._chain(statements, self.prior)
             return chain.samples(chain.start(size, random))
         return uniform_weights(statements, len(self.decision.criteria), size, random).astype(np.float32)
 
     def always_best(self, strategy: int) -> bool:
-        leads = self.decision.partial_values[strategy] - self.decision.partial_values
+        leads = self.decision.least_leads(strategy)
         threats = leads[np.argsort(leads.min(axis=1))]
-        threats = threats[threats.min(axis=1) < -TIE]
+        threats = threats[threats.min(axis=1) < -ROUNDING]
         if not self.statements:
             return not len(threats)
-        return all(lowest(self.region, lead) >= -TIE for lead in threats)
+        return all(lowest(self.region, lead) >= -TIE * min(1, -lead.min()) for lead in threats)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DiagramProblem(Problem):
-    NOUN, UNKNOWNS = "diagram", "utilities"
+    NOUN = "diagram"
     GOALS = ("choose", "measure")
     METHODS = ("auto", "chajewska")
-    QUESTIONS = USUAL_QUESTIONS = ("chained_gamble", "standard_gamble")
+    QUESTIONS = ("chained_gamble", "standard_gamble")
 
     decision: Diagram
     orderings: Array = field(default_factory=lambda: np.zeros((0, 2), dtype=int))  # (lower, higher) unknowns
 
     def _catalogue(self, kind: str) -> Catalogue:
         make = Gambles.chained if kind == "chained_gamble" else Gambles.standard
-        return make(self.decision, self.draw(400, random_for(0, 0, "gambles")))
+        chances = chances_down_to(1.0 if self.classic else self.decision.least_risk)
+        return make(self.decision, self.draw(400, random_for(0, 0, "gambles")), chances)
+
+    @property
+    def usual_questions(self) -> tuple[str, ...]:
+        return self.QUESTIONS
 
     @cached_property
     def stated_prior(self) -> Prior:
-        count = len(self.decision.unknowns)
+        count = len(self.decision.model.names)
         nobody = Gaussians(np.zeros(0), np.zeros((0, count)), np.zeros((0, count, count)))
         return self.prior or Prior(
-            self.UNKNOWNS, self.decision.unknowns, self.decision.ranges, False, nobody, 1.0
+            self.decision.model.ESTIMATES,
+            self.decision.model.names,
+            self.decision.model.ranges,
+            False,
+            nobody,
+            1.0,
         )
 
     @cached_property
-    def chain(self) -> Chain:
+    def space(self) -> PlainSpace:
         from weighup.beliefs.utility_chain import UtilityChain  # tables start sooner without SciPy
 
-        return UtilityChain(self.decision, self.stated_prior, self.orderings)
+        values, prior = self.decision.model, self.stated_prior
+        if not self.classic:
+            prior = with_unusual_utilities(prior, self.decision.least_risk)
+        return PlainSpace(values, UtilityChain(values, prior, self.orderings))
 
     def always_best(self, strategy: int) -> bool:
         """Tries people far outside the prior: utilities spread evenly, and at the ends of their ranges."""
         diagram, random = self.decision, random_for(0, 0, "extremes")
         unit = random.random((len(diagram.unknowns), 2000))
         unit[:, 1000:] = unit[:, 1000:].round()
-        people = diagram.ranges[0, :, None] + unit * np.diff(diagram.ranges, axis=0).T
+        people = diagram.model.ranges[0, :, None] + unit * np.diff(diagram.model.ranges, axis=0).T
         people = people[:, (people[self.orderings[:, 0]] <= people[self.orderings[:, 1]]).all(axis=0)]
         people = np.hstack([self.draw(100, random), people])
         appraisal = diagram.appraise(people, np.full(people.shape[1], 1 / people.shape[1]))

@@ -8,50 +8,43 @@ from typing import Any
 
 import numpy as np
 
+from weighup.analysis.curves import LearnedCurve
 from weighup.analysis.estimates import Estimate, estimates
-from weighup.analysis.explanation import EvidenceDoubt, evidence_doubt
+from weighup.analysis.explanation import EvidenceDoubt
 from weighup.analysis.overview import Overview, overview_of
 from weighup.beliefs.belief import Belief
-from weighup.decisions.diagrams.diagram import Diagram
 from weighup.decisions.diagrams.strategies import Strategy
-from weighup.decisions.evidence import Evidence
-from weighup.decisions.table import Table
 from weighup.errors import InputError
-from weighup.methods.base import Method
-from weighup.methods.goals import Sort
+from weighup.findings import Findings, Shortlist, findings_of
 from weighup.numerics import Array, random_for
+from weighup.policies.base import Policy
 from weighup.problem import Problem
 from weighup.questions.base import Exchange
 
 CLEAR = 0.75  # a leader less likely than this to be best is too close to call
 RIVAL = 0.1  # the chance of being best that earns a mention
-SOLUTION_WORK = 10**6  # samples × monomials
 SMAA_SAMPLES = 10_000
 MOST_SMAA_VALUES = 2 * 10**8  # samples × options
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    method: Method[Any]
+    policy: Policy[Any]
     belief: Belief
     exchanges: tuple[Exchange, ...]
     losses: tuple[float, ...]  # expected, before any answer and after each
     find_reason: Callable[[], str | None]  # it may need the next question, which not every reader does
+    settled: bool  # whether no answer could have mattered
     set_aside: int  # answers that no longer apply, because the problem has changed
 
     @property
     def problem(self) -> Problem:
-        return self.method.problem
+        return self.policy.problem
 
     @property
     def reason(self) -> str | None:
         """Why the interview ended; None while it goes on."""
         return self.find_reason()
-
-    @cached_property
-    def settled(self) -> bool:
-        """Whether no answer could have mattered."""
-        return not self.exchanges and self.method.goal.settled(self.belief)
 
     @property
     def expected_loss(self) -> float:
@@ -63,11 +56,24 @@ class Result:
         return sum(exchange.answer != "skip" for exchange in self.exchanges) - self.set_aside
 
     @cached_property
+    def means(self) -> Array:
+        """Each strategy's mean value on the stated scale, but never above that of one that is ahead of it.
+
+        The order counts each sample by its stakes, so on this scale a close pair can be the other way round.
+        """
+        belief = self.belief
+        origin, shares = belief.decision.model.origin(belief.samples), belief.weights / belief.unit
+        means = belief.appraisal.values @ shares - origin @ shares
+        means[self.order] = np.minimum.accumulate(means[self.order])
+        return np.asarray(means)
+
+    @cached_property
     def order(self) -> Array:
         """Strategies from best to worst on average. Ties fall by lot, not by their place in the list."""
-        appraisal, seed = self.belief.appraisal, self.method.settings.seed
-        order = np.argsort(-appraisal.means)
-        tiers = np.cumsum(np.diff(appraisal.means[order], prepend=np.inf) < -appraisal.tie / 1000)
+        appraisal, seed = self.belief.appraisal, self.policy.settings.seed
+        merits = self.policy.goal.merits(self.belief)
+        order = np.argsort(-merits)
+        tiers = np.cumsum(np.diff(merits[order], prepend=np.inf) < -appraisal.tie / 1000)
         lots = np.zeros(len(order))
         for place in np.flatnonzero(np.bincount(tiers)[tiers] > 1):
             lots[place] = int(sha256(f"{seed} {appraisal.name(order[place])}".encode()).hexdigest()[:12], 16)
@@ -86,7 +92,7 @@ class Result:
 
     @property
     def values(self) -> dict[str, float]:
-        return dict(zip(self.ranking, self.belief.appraisal.means[self.order].tolist(), strict=True))
+        return dict(zip(self.ranking, self.means[self.order].tolist(), strict=True))
 
     @cached_property
     def chances(self) -> Array:
@@ -109,6 +115,11 @@ class Result:
     def rivals(self) -> list[str]:
         return [self.name(strategy) for strategy in self.close]
 
+    @cached_property
+    def shortlist(self) -> Shortlist:
+        """The best strategy with its rivals."""
+        return Shortlist.of(self.belief, [int(self.order[0]), *self.close])
+
     @property
     def too_close_to_call(self) -> bool:
         return bool(self.close)
@@ -116,46 +127,69 @@ class Result:
     @property
     def flagged(self) -> bool:
         """Whether the answers look random. If so, nothing is said with confidence."""
-        return self.method.flags(self.belief)
+        return self.policy.flags(self.belief)
 
     @cached_property
     def estimates(self) -> dict[str, Estimate]:
-        return estimates(self.belief, self.problem.prior is None and self.problem.UNKNOWNS == "weights")
+        return estimates(self.belief)
 
     @cached_property
-    def categories(self) -> Mapping[str, str]:
-        table = self.problem.decision
-        if not isinstance(table, Table) or table.categories is None:
+    def unasked(self) -> list[str]:
+        """The weights or utilities that no answer was about, so that their estimates are only assumed."""
+        decision = self.problem.decision
+        answered = [each.question for each in self.exchanges if each.answer != "skip"]
+        contrasts = [question.contrast(decision) for question in answered if question.check != "dominated"]
+        rows = {row for contrast in contrasts if contrast for gap in contrast.gaps for row in gap}
+        asked = decision.model.names_in(np.array(sorted(rows))).tolist() if rows else []
+        return [name for number, name in enumerate(decision.model.names) if number not in asked]
+
+    @property
+    def curves(self) -> Mapping[str, LearnedCurve]:
+        """For the criteria whose curves are learned."""
+        return self._findings.curves
+
+    @property
+    def loss_in_units(self) -> dict[str, float]:
+        """The change in each numeric criterion that is worth as much as the expected loss."""
+        if not self.policy.goal.IN_VALUE:
             return {}
-        placed = Sort(self.problem).categories(self.belief)
-        return {option: table.categories.names[c] for option, c in zip(table.options, placed, strict=True)}
+        return self.in_units(self.policy.goal.loss(self.belief).at_stake)
+
+    def in_units(self, amount: float) -> dict[str, float]:
+        """For an amount on the scale of the stakes."""
+        return {name: amount / slope for name, slope in self._findings.slopes.items()}
+
+    @cached_property
+    def _findings(self) -> Findings:
+        return findings_of(self.problem, self.belief, self.policy.settings.goal, self.policy.settings.seed)
+
+    @property
+    def categories(self) -> Mapping[str, str]:
+        return self._findings.categories
 
     @cached_property
     def evidence(self) -> EvidenceDoubt | None:
         """The doubt that no answer can remove. None if nothing measured is uncertain."""
-        table = self.problem.decision
-        if not isinstance(table, Table) or not table.uncertain:
-            return None
-        return evidence_doubt(
-            table,
-            self.problem.kept("evidence", lambda: Evidence(table, 0)),
-            self.belief,
-            int(self.order[0]),
-            self.method.settings.seed,
-        )
+        return self._findings.evidence(int(self.order[0]))
 
     @cached_property
     def details(self) -> dict[str, Any]:
-        return self.method.details(self.belief)
+        return self.policy.details(self.belief)
 
     def to_dict(self) -> dict[str, Any]:
         evidence = self.evidence
         return {
             "best": self.best,
             "expected_loss": self.expected_loss,
+            "loss_in_units": self.loss_in_units,
             "chance_best": self.chance_best,
             "too_close_to_call": self.too_close_to_call,
             "rivals": self.rivals,
+            "shortlist": {
+                "options": [self.best, *self.rivals],
+                "chance": self.shortlist.chance,
+                "loss": self.shortlist.loss.stated,
+            },
             "flagged": self.flagged,
             "reason": self.reason,
             "questions": len(self.exchanges),
@@ -164,26 +198,20 @@ class Result:
             "values": self.values,
             "categories": self.categories,
             "estimates": {name: estimate._asdict() for name, estimate in self.estimates.items()},
+            "curves": {name: curve.to_list() for name, curve in self.curves.items()},
+            "unasked": self.unasked,
             "evidence": evidence and {"chance_best": evidence.chance_best, "loss": evidence.loss},
             **self.details,
         }
 
     def overview(self, samples: int = SMAA_SAMPLES) -> Overview:
-        settings, most = self.method.settings, MOST_SMAA_VALUES // len(self.order)
+        settings, most = self.policy.settings, MOST_SMAA_VALUES // len(self.order)
         if not 100 <= samples <= most:
             raise InputError(f"samples is {samples}; expected 100 to {most:,}")
-        people = self.method.fresh_samples(self.belief, samples, random_for(settings.seed, 0, "analysis"))
+        people = self.policy.fresh_samples(self.belief, samples, random_for(settings.seed, 0, "analysis"))
         return overview_of(self.problem.decision, people, settings.goal, settings.seed)
 
     def solution(self) -> tuple[Strategy, float]:
         """A diagram's best strategy at the mean utilities, and its value, from a large fresh sample."""
-        diagram = self.problem.decision
-        if not isinstance(diagram, Diagram):
-            raise InputError(f"{self.problem.title!r} is a table, not a diagram; use analyze")
-        size = int(np.clip(SOLUTION_WORK // len(diagram.monomials), 4000, 100_000)) if diagram.unknowns else 1
-        people = self.method.fresh_samples(
-            self.belief, size, random_for(self.method.settings.seed, 0, "solution")
-        )
-        mean = diagram.expanded(people).mean(axis=1)
-        (best,) = diagram.best_for(mean[:, None])
-        return best, float(best.coefficients @ mean)
+        random = random_for(self.policy.settings.seed, 0, "solution")
+        return self._findings.solution(lambda size: self.policy.fresh_samples(self.belief, size, random))

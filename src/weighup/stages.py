@@ -40,4 +40,6 @@ class Stages:
 
 def _size(stage: Stage) -> int:
     belief = stage.belief
-    return int(2.2 * belief.samples.nbytes + 1.3 * belief.appraisal.values.nbytes + 80 * len(belief.weights))
+    # Answers that only reweight the samples share them and their state with the stage before.
+    shared = belief.samples.nbytes + getattr(belief, "state", belief.samples).nbytes
+    return int(0.7 * shared + 1.3 * belief.appraisal.values.nbytes + 80 * len(belief.weights))

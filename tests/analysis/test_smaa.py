@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from scipy import stats
-from support import revised, scores, undominated
+from support import revised, straight, undominated
 
 import weighup
 
@@ -11,7 +11,7 @@ def analysis(problem, **settings):
 
 
 def test_the_slides_example():
-    found = analysis("thrombosis")
+    found = analysis(weighup.load("thrombosis", classic=True))
     assert found["rank_acceptability"]["Enoxaparin"][0] == pytest.approx(0.657, abs=0.01)
     assert found["entropy"] == pytest.approx(0.927, abs=0.01)
     assert found["monte_carlo_error"] == pytest.approx(0.0049)
@@ -20,7 +20,7 @@ def test_the_slides_example():
 def test_every_figure_matches_brute_force():
     random = np.random.default_rng(0)
     means = undominated(4, 3, random)
-    content = scores(means, categories={"low": 0, "mid": 0.45, "high": 0.6}).to_dict()
+    content = straight(means, categories={"low": 0, "mid": 0.45, "high": 0.6}).to_dict()
     content["options"] = {
         o: {c: f"normal({x}, 8)" for c, x in row.items()} for o, row in content["options"].items()
     }
@@ -47,7 +47,7 @@ def test_every_figure_matches_brute_force():
 
 
 def test_identical_options_share_their_ranks():
-    found = analysis(scores([[100, 0], [0, 100], [100, 0]]))
+    found = analysis(straight([[100, 0], [0, 100], [100, 0]]))
     first, other, twin = found["rank_acceptability"].values()
     assert first == twin and np.allclose(first, [0.25, 0.5, 0.25], atol=0.01)
     assert np.allclose(other, [0.5, 0, 0.5], atol=0.01)
@@ -64,12 +64,12 @@ def test_dominated_and_ruled_out_options():
 
 def test_it_says_when_rankings_outnumber_the_sample():
     levels = undominated(15, 8, np.random.default_rng(0))
-    assert analysis(scores(levels), goal="rank")["sample_too_small"]
-    assert not analysis(scores(levels[:4]), goal="rank")["sample_too_small"]
+    assert analysis(straight(levels), goal="rank")["sample_too_small"]
+    assert not analysis(straight(levels[:4]), goal="rank")["sample_too_small"]
 
 
 def test_sorting_against_a_profile():
-    problem = scores(
+    problem = straight(
         [[60, 40], [70, 70]], categories={"no": None, "yes": {"criterion 1": 50, "criterion 2": 50}}
     )
     found = analysis(problem, goal="sort")

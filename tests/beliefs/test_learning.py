@@ -20,7 +20,8 @@ def two_groups(count, seed=0):
 
 
 def drawn(problem, prior):
-    return weighup.Interview(problem, prior=prior)._core.problem.draw(20_000, np.random.default_rng(0))
+    subject = weighup.Interview(problem, prior=prior)._core.problem
+    return subject.decision.model.estimates(subject.draw(20_000, np.random.default_rng(0)))
 
 
 @pytest.mark.parametrize("family", FAMILIES)

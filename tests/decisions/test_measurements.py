@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from scipy import stats
 from scipy.special import logit
-from support import core
+from support import assert_same_distribution, core
 
 import weighup
-from weighup.decisions.criteria import Criterion
 from weighup.decisions.evidence import Evidence
 from weighup.files.cells import read_cell
+from weighup.values.criteria import Criterion
 
 
 def draws(problem):
@@ -60,7 +60,9 @@ def test_own_draws_stay_joint_and_other_cells_independent():
     shared = np.random.default_rng(0).normal(50, 5, 300)
     options = {"A": {"x": shared, "y": "0 to 100"}, "B": {"x": "0 to 100", "y": 100 - shared}}
     found = draws(
-        weighup.from_dict({"criteria": {k: {"worst": 0, "best": 100} for k in "xy"}, "options": options})
+        weighup.from_dict(
+            {"criteria": {k: {"worst": 0, "best": 100} for k in "xy"}, "options": options, "classic": True}
+        )
     )
     correlation = np.corrcoef(found.reshape(4, -1))
     assert correlation[0, 3] < -0.9999
@@ -79,3 +81,30 @@ def test_effects_share_their_baseline_and_covariance():
     odds = logit(draws(weighup.from_dict(content | {"options": dict.fromkeys("ABC")}))[:, 0].astype(float))
     assert np.allclose((odds - odds[0]).mean(axis=1), [0, -0.5, 0.3], atol=0.01)
     assert np.allclose(np.cov(odds - odds[0]), covariance, atol=0.004)
+
+
+def test_drawn_values_follow_each_persons_curves():
+    options = {
+        "A": {"x": "normal(50, 20)", "y": 10},
+        "B": {"x": "20 to 45", "y": "gamma(9, 0.2)"},
+        "C": {"x": 90, "y": 0},
+    }
+    problem = core(
+        weighup.from_dict({"criteria": {k: {"worst": 0, "best": 100} for k in "xy"}, "options": options})
+    )
+    table, random = problem.decision, np.random.default_rng(0)
+    for person in problem.draw(4, random).T:
+        levels = [
+            [cell if isinstance(cell, float) else cell.draw(20_000, random) for cell in column]
+            for column in table.columns
+        ]
+        places = [np.array(np.broadcast_arrays(*column)) / 100 for column in levels]
+        expected = sum(
+            steps.shares(own) @ worths
+            for own, (steps, worths) in zip(places, table.model.parts(person), strict=True)
+        )
+        found = problem.evidence.values(np.repeat(person[:, None], 20_000, axis=1), random)
+        by_shares = person @ problem.evidence.draws(20_000, random)
+        for each in (found, by_shares):
+            assert_same_distribution(each[:2], expected[:2], 10_000)
+            assert np.allclose(each[2], expected[2], atol=1e-5)

@@ -3,7 +3,7 @@ import csv
 import numpy as np
 import pytest
 from browsing import assert_accessible, opened
-from support import finished, reply, revised, run, scores
+from support import finished, reply, revised, run, scores, truthful
 
 import weighup
 from weighup.presentation.numbers import level_text, rough_frequency, rounded, share
@@ -48,7 +48,7 @@ def test_a_simulations_report(folder):
 
 def test_the_figures_mean_what_they_say():
     levels = np.array([[90, 40, 60], [50, 70, 55.0]])
-    interview = weighup.Interview(scores(levels))
+    interview = weighup.Interview(scores(levels, classic=True))
     result = finished(interview, lambda question: reply(question, [0.6, 0.2, 0.2]))
     frames, weights = weighup.report(interview).to_frames(), result.belief.mean
     gap = frames["The gap between the top two"]["Adds to the lead"].sum()
@@ -58,10 +58,20 @@ def test_the_figures_mean_what_they_say():
     assert frames["Worst-case regret"]["Regret"].iloc[-1] == pytest.approx(0.3)
 
 
+def test_a_switching_point_follows_the_curve():
+    interview = weighup.Interview(scores([[90, 10], [10, 60]]), "measure")
+    worths = {"criterion 1": lambda level: level**3 / 1e4, "criterion 2": lambda level: 0.6 * level}
+    assert finished(interview, truthful(worths)).best == "option 1"
+    switch = weighup.report(interview).to_frames()["Switching points"]["Switches at"][0]
+    assert switch == pytest.approx((0.6 * 50 * 1e4 + 10**3) ** (1 / 3), abs=9)
+
+
 def test_better_evidence_is_valued_where_the_doubt_is():
     options = {"A": {"x": "normal(50, 10)", "y": "normal(50, 0.001)"}, "B": {"x": 50, "y": 50}}
     frames = weighup.report(
-        weighup.from_dict({"criteria": {k: {"worst": 0, "best": 100} for k in "xy"}, "options": options})
+        weighup.from_dict(
+            {"criteria": {k: {"worst": 0, "best": 100} for k in "xy"}, "options": options, "classic": True}
+        )
     ).to_frames()
     gains = dict(frames["The doubt that is left"].to_numpy())
     assert gains["Perfect evidence on x"] == pytest.approx(0.05 / np.sqrt(2 * np.pi), rel=0.1)

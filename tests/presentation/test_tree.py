@@ -3,14 +3,14 @@ import pytest
 from support import core, scores, undominated
 
 from weighup.interview import Stage
-from weighup.methods.settings import Settings
+from weighup.methods import settings_from
 from weighup.presentation.aid.tree import Tree
 from weighup.questions.base import CHOICES, Exchange
 
 
 def grown(problem, **settings):
     """A tree, and for its first merges the result of the person's own answers and the one shown."""
-    first = Stage.first(core(problem), Settings(**settings))
+    first = Stage.first(core(problem), settings_from(settings))
     tree = Tree(first, lambda stage: None)
     for _ in range(200):
         tree.grow()

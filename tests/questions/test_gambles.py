@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from support import core
+from support import core, finished, one_decision
 
 import weighup
-from weighup.methods import effort
-from weighup.questions.gambles import PICTURABLE
-from weighup.simulation.people import Stakes
+from weighup.policies.auto import effort
+from weighup.questions.gambles import chances_down_to
+from weighup.simulation.people import DiagramPerson
 
 
 @pytest.mark.parametrize("kind", ["chained_gamble", "standard_gamble"])
@@ -16,20 +16,68 @@ def test_a_gamble_is_scored_as_its_expected_utilities_say(kind):
         problem.catalogue(kind),
         problem.draw(3, np.random.default_rng(0)),
     )
-    utilities = diagram.features(people, np.arange(len(diagram.outcomes)))[:, 0]
+    utilities = diagram.model.features(people, np.arange(len(diagram.outcomes)))[:, 0]
     families = np.arange(len(catalogue.levels))[::7]
     for family, position in zip(families, catalogue.placed(people)(families)[:, 0], strict=True):
-        level = family % len(PICTURABLE)
+        level = family % catalogue.levels.shape[1]
         question = catalogue.question(family, level)
         a, b = (
             sum(chance * utilities[diagram.index[name]] for name, chance in side.items())
             for side in (question.a, question.b)
         )
-        stakes, swapped = (Stakes.of(each, diagram, people[:, :1]) for each in (question, question.swapped()))
-        assert stakes.lead[0] == pytest.approx(a - b) == -swapped.lead[0]
+        stakes, swapped = map(DiagramPerson(diagram, people[:, 0]).stakes, (question, question.swapped()))
+        assert stakes.gain - stakes.loss == pytest.approx(a - b) == swapped.loss - swapped.gain
         assert abs(position) > 9 or position - catalogue.levels[family, level] == pytest.approx(
-            stakes.log_ratio[0], abs=1e-3
+            stakes.log_ratio, abs=2e-3
         )
+
+
+def operation(risk, pain, **rest):
+    lotteries = {"wait": {"pain": 1}, "operate": {"bad": risk, "good": "rest"}}
+    return one_decision(lotteries, {"pain": pain}, outcomes={}, **rest)
+
+
+def valuing(pain):
+    def answer(question):
+        worths = {"good": 1, "pain": pain, "bad": 0}
+        a, b = (sum(worths[name] * p for name, p in question.to_dict()[side].items()) for side in "ab")
+        return "a" if a > b else "b"
+
+    return answer
+
+
+@pytest.mark.parametrize("risk", [1e-3, 1e-4, 1e-5])
+@pytest.mark.parametrize(
+    ("pain", "prior"),
+    [({}, None), ({"mean": 0.9, "sd": 0.03}, None), ({"mean": 0.9, "sd": 0.03}, {"skewed": True})],
+)
+def test_someone_who_refuses_every_risk_is_not_told_to_run_one(risk, pain, prior):
+    def refusing(question):
+        return "a" if "bad" in question.to_dict()["b"] else "b"
+
+    interview = weighup.Interview(operation(risk, pain, prior=prior))
+    result = finished(interview, refusing)
+    assert result.best == "Do: wait" and result.reason != "max_questions"
+    risks = [
+        side.get("bad", 1) for question, _ in interview.answers for side in map(question.to_dict().get, "ab")
+    ]
+    assert min(risks) <= risk
+
+
+def test_an_ordinary_person_is_soon_told_to_run_a_tiny_risk():
+    result = finished(weighup.Interview(operation(1e-4, {"mean": 0.9, "sd": 0.03})), valuing(0.9))
+    assert result.best == "Do: operate" and result.chance_best > 0.95 and len(result.exchanges) <= 5
+
+
+def test_a_narrow_stated_prior_does_not_overrule_a_person():
+    narrow = {"mean": 0.9, "sd": 0.02}
+    assert finished(weighup.Interview(operation(0.4, narrow)), valuing(0.3)).best == "Do: operate"
+    assert finished(weighup.Interview(operation(0.4, narrow, classic=True)), valuing(0.3)).best == "Do: wait"
+
+
+def test_gambles_go_no_lower_than_the_problem_needs():
+    assert 1 - chances_down_to(0.2).max() == pytest.approx(1e-3)
+    assert 1 - chances_down_to(1e-4).max() == pytest.approx(5e-6)
 
 
 def test_no_outcome_is_impossible():

@@ -142,7 +142,7 @@ def test_each_respondents_own_parameters(folder):
     for age in ("Under 30", "42 to 44"):
         client.post("/api/interviews", json={"covariates": {"age": age}})
     assert [
-        study.stage_of(each).method.problem.parameters["age"].value for each in study.store.everyone()
+        study.stage_of(each).policy.problem.parameters["age"].value for each in study.store.everyone()
     ] == [26, 43]
 
 

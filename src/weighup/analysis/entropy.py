@@ -22,7 +22,7 @@ def outcomes(table: Table, problematic: Problematic, values: Array, samples: Arr
     if problematic == "choose":
         marks = values >= values.max(axis=0) - TIE
     elif problematic == "sort":
-        marks = categories(table, values, samples)
+        marks = categories(values, table.boundaries(samples))
     else:
         order = np.argsort(values, axis=0)
         rises = np.diff(np.take_along_axis(values, order, axis=0), axis=0) > TIE
@@ -34,11 +34,10 @@ def outcomes(table: Table, problematic: Problematic, values: Array, samples: Arr
     return codes
 
 
-def categories(table: Table, values: Array, samples: Array) -> Array:
+def categories(values: Array, boundaries: Array) -> Array:
     """(options, samples): the number of each option's category, from 0 for the worst."""
-    assert table.categories
     passed = np.zeros(values.shape, dtype=np.int16)
-    for boundary in table.categories.profiles @ samples:
+    for boundary in boundaries:
         passed += values >= boundary - TIE
     return passed
 

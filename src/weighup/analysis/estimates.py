@@ -16,19 +16,12 @@ class Estimate(NamedTuple):
     high: float
 
 
-def estimates(belief: Belief, assumed_flat: bool) -> dict[str, Estimate]:
-    """`assumed_flat` says that the weights' prior is uniform only for want of a better one.
-
-    Real people care about fewer things than that suggests. So each interval then also covers what it
-    would be under a Dirichlet(½) prior.
-    """
-    low, high = _shortest(belief.samples, belief.weights)
-    if assumed_flat:
-        lopsided = -0.5 * np.log(belief.samples.astype(float) + 1e-4).sum(axis=0)
-        weights = belief.weights * np.exp(np.minimum(lopsided - np.quantile(lopsided, 0.99), 0))
-        other = _shortest(belief.samples, weights)
-        low, high = np.minimum(low, other[0]), np.maximum(high, other[1])
-    rows = zip(belief.decision.unknowns, belief.mean.tolist(), low.tolist(), high.tolist(), strict=True)
+def estimates(belief: Belief) -> dict[str, Estimate]:
+    found = belief.decision.model.estimates(belief.samples)
+    low, high = _shortest(found, belief.weights)
+    rows = zip(
+        belief.decision.model.names, belief.average(found).tolist(), low.tolist(), high.tolist(), strict=True
+    )
     return {name: Estimate(*figures) for name, *figures in rows}
 
 

@@ -14,7 +14,17 @@ from weighup.numerics import Array, random_for
 
 def gap_shares(table: Table, belief: Belief, best: int, rival: int) -> Array:
     """What each criterion adds to the mean lead of `best` over `rival`."""
-    return np.asarray(belief.mean * (table.partial_values[best] - table.partial_values[rival]))
+    leads = belief.mean * (table.shares[best] - table.shares[rival]) / belief.average(belief.unit)
+    return np.bincount(table.model.owners, leads)
+
+
+def agreed_gaps(table: Table, belief: Belief, one: int, other: int) -> Array:
+    """Whether it is clear which option does better on each criterion. In matters of taste it may not be."""
+    leads, agreed = table.shares[one] - table.shares[other], np.ones(len(table.criteria), dtype=bool)
+    for column, rows in enumerate(table.model.rows):
+        if not table.criteria[column].ordered:
+            agreed[column] = abs(belief.average(np.sign(leads[rows] @ belief.samples[rows]))) >= 0.5
+    return agreed
 
 
 @dataclass(frozen=True)
@@ -29,8 +39,8 @@ def evidence_doubt(table: Table, evidence: Evidence, belief: Belief, best: int, 
     values = evidence.values(samples, random)
     optimum = values.max(axis=0)
     # The option that the mean measurements favour meets the same draws, which cancels most of the noise.
-    favoured = (table.partial_values.astype(np.float32) @ samples).argmax(axis=0)
-    loss = (optimum - values[favoured, np.arange(len(favoured))]).mean()
+    favoured = table.values(samples).argmax(axis=0)
+    loss = ((optimum - values[favoured, np.arange(len(favoured))]) / table.model.unit(samples)).mean()
     return EvidenceDoubt(float((values[best] >= optimum - TIE).mean()), float(loss))
 
 

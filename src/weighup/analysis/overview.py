@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import singledispatch
 from typing import Any, cast
 
 import numpy as np
@@ -54,17 +55,21 @@ class TableOverview(Overview):
         }
 
 
+@singledispatch
 def overview_of(decision: Decision, people: Array, goal: str, seed: int) -> Overview:
-    if isinstance(decision, Table):
-        smaa = Smaa.of(decision, people, Evidence(decision, seed), seed)
-        return TableOverview(
-            decision.options, smaa, smaa.entropy(cast(Problematic, goal.replace("measure", "choose")))
-        )
     appraisal = decision.appraise(people, equally_weighted(people.shape[1]))
     regrets = appraisal.regret(np.arange(len(appraisal.means)))
     names = [appraisal.name(strategy) for strategy in range(len(regrets))]
     standings = Standings((-regrets / (regrets.max(axis=0) + appraisal.tie + 1e-300)).astype(np.float32))
     return Overview(names, standings, Entropy.of(regrets.argmin(axis=0)))
+
+
+@overview_of.register
+def _table_overview(table: Table, people: Array, goal: str, seed: int) -> Overview:
+    smaa = Smaa.of(table, people, Evidence(table, seed), seed)
+    return TableOverview(
+        table.options, smaa, smaa.entropy(cast(Problematic, goal.replace("measure", "choose")))
+    )
 
 
 def _labelled(rows: Any, columns: Any, numbers: Any) -> dict[str, dict[str, float]]:

@@ -11,6 +11,7 @@ from weighup.decisions.evidence import Evidence
 from weighup.decisions.table import Table
 from weighup.numerics import Array, random_for
 from weighup.problem import TableProblem
+from weighup.values.steps import Steps
 
 GRID = 401
 
@@ -18,13 +19,23 @@ GRID = 401
 def switching_levels(table: Table, belief: Belief, best: int, rival: int) -> list[float | None]:
     """For each criterion, the level at which `best` would tie with `rival` on average, if any."""
     lead, levels = belief.appraisal.means[best] - belief.appraisal.means[rival], []
-    for criterion, value, weight in zip(table.criteria, table.partial_values[best], belief.mean, strict=True):
-        level = criterion.level_at(value - lead / weight) if weight > 1e-9 else None
+    for (steps, worths), rows in zip(table.model.parts(belief.mean), table.model.rows, strict=True):
+        criterion = steps.criterion
+        level = _level_worth(steps, worths, table.shares[best, rows] @ worths - lead)
         # A label or a price cannot cross zero, nor a proportion pass 1.
         low = 0 if min(criterion.knots) >= 0 else -np.inf
         high = 1 if criterion.percent and max(criterion.knots) <= 1 else np.inf
         levels.append(level if level is not None and low <= level <= high else None)
     return levels
+
+
+def _level_worth(steps: Steps, worths: Array, worth: float) -> float | None:
+    """The level with this worth on one curve, from a whole range below the worst level up to the best."""
+    places = np.concatenate([[min(-1, steps.knots[0])], steps.knots])
+    heights = steps.shares(places) @ worths
+    if not steps.criterion.ordered or np.ptp(heights) < 1e-9 or not heights[0] <= worth <= heights[-1] + 1e-9:
+        return None
+    return float(steps.criterion.levels_at(np.interp([worth], heights, places))[0])
 
 
 def switching_utilities(
@@ -34,11 +45,11 @@ def switching_utilities(
     found = []
     for unknown in unknowns:
         grid, people = (
-            np.linspace(diagram.ranges[0, unknown], diagram.ranges[1, unknown], GRID),
+            np.linspace(diagram.model.ranges[0, unknown], diagram.model.ranges[1, unknown], GRID),
             np.tile(belief.mean[:, None], GRID + 1),
         )
         people[unknown, 1:] = grid
-        codes = diagram.program.solve(diagram.expanded(people))[1]
+        codes = diagram.program.solve(diagram.model.expanded(people))[1]
         other = grid[codes[1:] != codes[0]]
         below, above = other[other < belief.mean[unknown]], other[other > belief.mean[unknown]]
         found.append((float(below.max()) if len(below) else None, float(above.min()) if len(above) else None))
@@ -46,18 +57,16 @@ def switching_utilities(
 
 
 def evidence_values(table: Table, belief: Belief, seed: int) -> dict[str, float]:
-    """What it would gain to know one criterion's cells exactly, for someone whose weights are known."""
+    """What it would gain to know one criterion's cells exactly, for someone whose values are known."""
     random, evidence = random_for(seed, 0, "evidence values"), Evidence(table, seed)
     samples = belief.unweighted(
-        int(np.clip(2e8 / len(table.uncertain) / len(table.criteria), 200, 10_000)), random
+        int(np.clip(2e9 / table.shares.size / len(table.criteria), 200, 10_000)), random
     )
-    partial, gains = table.partial_values.astype(np.float32), {}
-    means = partial @ samples
+    favoured, gains = table.values(samples).argmax(axis=0), {}
     for criterion in sorted({criterion for _, criterion, _ in table.uncertain}):
-        alone = samples * (np.arange(len(samples)) == criterion)[:, None]
-        values = means + evidence.values(alone, random) - partial @ alone
-        favoured = values[means.argmax(axis=0), np.arange(samples.shape[1])]
-        gains[table.unknowns[criterion]] = float((values.max(axis=0) - favoured).mean())
+        values = evidence.values(samples, random, only=criterion)
+        regrets = values.max(axis=0) - values[favoured, np.arange(samples.shape[1])]
+        gains[table.unknowns[criterion]] = float((regrets / table.model.unit(samples)).mean())
     return gains
 
 
@@ -69,14 +78,14 @@ class Regrets:
 
     @classmethod
     def of(cls, belief: Belief, best: int) -> "Regrets":
-        regret = belief.appraisal.regret(best)
+        regret = belief.appraisal.regret(best) / belief.unit
         tails = np.quantile(regret, [0.95, 0.999], weights=belief.weights, method="inverted_cdf")
         return cls(float(regret @ belief.weights), *tails.tolist())
 
 
 def worst_regret(problem: TableProblem, best: int) -> float:
-    """Over all weights that the statements allow, whatever the answers were."""
-    leads, worst = problem.decision.partial_values[best] - problem.decision.partial_values, 0.0
+    """Over all curves, and all weights that the statements allow, whatever the answers were."""
+    leads, worst = problem.decision.least_leads(best), 0.0
     for lead in leads[np.argsort(leads.min(axis=1))]:
         if -lead.min() <= worst:
             break

@@ -17,7 +17,7 @@ CONFIDENCE_WORK = 10**8  # draws × cells
 @dataclass(frozen=True, eq=False)
 class Smaa(Standings):
     table: Table
-    samples: Array  # (criteria, samples), equally likely
+    samples: Array  # (rows, samples), equally likely
     evidence: Evidence
     seed: int
 
@@ -28,14 +28,22 @@ class Smaa(Standings):
     @cached_property
     def central_weights(self) -> Array:
         """(winners, criteria): the mean of the weights with which each comes first."""
+        return self._mean_for_winners(self.table.model.estimates(self.samples))
+
+    @cached_property
+    def central_samples(self) -> Array:
+        """(winners, rows): the same for whole value functions."""
+        return self._mean_for_winners(self.samples)
+
+    def _mean_for_winners(self, quantities: Array) -> Array:
         wins = self.wins[self.winners].astype(np.float32)
-        return np.asarray(wins @ self.samples.T / wins.sum(axis=1, keepdims=True))
+        return np.asarray(wins @ quantities.T / wins.sum(axis=1, keepdims=True))
 
     @cached_property
     def confidence_factors(self) -> Array:
         """For the leading winners: the chance of coming first at their own central weights."""
-        leaders, weights = self.winners[:MOST_LEADERS], self.central_weights[:MOST_LEADERS]
-        cells, random = self.table.levels.size, random_for(self.seed, 0, "confidence")
+        leaders, weights = self.winners[:MOST_LEADERS], self.central_samples[:MOST_LEADERS]
+        cells, random = self.table.shares.size, random_for(self.seed, 0, "confidence")
         size = 1 if self.evidence.exact else min(self.size, max(1000, CONFIDENCE_WORK // cells))
         batch = max(1, 2**22 // (len(self.values) * max(weights.shape)))
         wins = np.zeros(len(leaders))
@@ -49,13 +57,15 @@ class Smaa(Standings):
         """(options, categories)."""
         if self.table.categories is None:
             return None
-        found = categories(self.table, self.values, self.samples)
+        found = categories(self.values, self.table.boundaries(self.samples))
         return np.column_stack([(found == c).mean(axis=1) for c in range(len(self.table.categories.names))])
 
     @cached_property
     def dominated(self) -> dict[str, str]:
         """Each option that another equals or beats on the mean of every criterion, and that other."""
         partial = self.table.partial_values
+        # Where tastes differ, only an equal level is sure to be no worse.
+        partial = np.hstack([partial, -partial[:, [not each.ordered for each in self.table.criteria]]])
         order = np.argsort(-partial.sum(axis=1), kind="stable")
         betters = _first_dominating(np.ascontiguousarray(partial[order]))
         pairs = sorted((order[row], order[better]) for row, better in enumerate(betters) if better >= 0)

@@ -13,7 +13,7 @@ from weighup.decisions.base import Decision
 from weighup.decisions.diagrams.strategies import Strategy
 from weighup.errors import InputError
 from weighup.files.records import open_record, save_interview
-from weighup.methods.settings import Settings
+from weighup.methods import settings_from
 from weighup.presentation.blocks import Block, Shown
 from weighup.presentation.overview import overview_blocks
 from weighup.presentation.problems import solution_blocks
@@ -55,6 +55,13 @@ class Question:
 class Result(Shown, core_result.Result):
     def blocks(self) -> list[Block]:
         return summary(self)
+
+    def _repr_html_(self) -> str:
+        from weighup.presentation.html import part
+        from weighup.presentation.report.curves import curve_sections
+
+        curves = [section.block() for section in curve_sections(self)] if self.answered else []
+        return str(part("notebook", part("blocks", [*self.blocks(), *curves])))
 
 
 @dataclass(frozen=True, repr=False)
@@ -105,7 +112,8 @@ class Interview:
         seed: int = 0,
         **more_settings: Any,
     ) -> None:
-        settings = Settings(goal, method, max_loss, max_questions, seed, **more_settings)
+        limits = {"max_loss": max_loss, "max_questions": max_questions}
+        settings = settings_from({"goal": goal, "method": method, **limits, "seed": seed, **more_settings})
         self._core = core.Interview(core_problem(problem, prior), settings)
 
     @classmethod
@@ -169,5 +177,11 @@ def analyze(subject: Interview | Problem | str | Path, samples: int = core_resul
 
 def solve(subject: Interview | Problem | str | Path) -> Solution:
     """For a diagram's own utilities, or their means under its prior or after an interview's answers."""
-    result = (subject if isinstance(subject, Interview) else Interview(subject, max_questions=0)).result()
+    interview = subject if isinstance(subject, Interview) else Interview(subject, max_questions=0)
+    if not interview.answers:
+        # With nobody to be unusual, the utilities are exactly as their author stated them.
+        interview = Interview(
+            Problem(interview._core.problem.as_stated()), seed=interview._core.settings.seed
+        )
+    result = interview.result()
     return Solution(result.problem, *result.solution())

@@ -17,7 +17,7 @@ from weighup.files.simulations import open_simulation
 from weighup.files.spreadsheet_output import as_csv
 from weighup.files.storage import stored_format, write_atomically
 from weighup.files.translations import open_language
-from weighup.methods.settings import Settings
+from weighup.methods import settings_from
 from weighup.presentation.blocks import Block, Shown
 from weighup.simulation import summary
 
@@ -84,7 +84,7 @@ def publish(
     from weighup.presentation.aid.page import build_aid
 
     problems, offers = variants(core_problem(problem, prior), offer or {})
-    aid = build_aid(problems, offers, Settings(**settings), open_language(language), seconds, progress)
+    aid = build_aid(problems, offers, settings_from(settings), open_language(language), seconds, progress)
     write_atomically(Path(path), aid.html)
     figures = {name: getattr(aid, name) for name in ("questions", "added_loss", "added_loss_error")}
     return {"bytes": len(aid.html.encode(errors="replace")), **figures}

@@ -34,7 +34,7 @@ class Problem(Shown):
     @property
     def unknowns(self) -> tuple[str, ...]:
         """The criteria whose weights, or the utilities, that an interview learns."""
-        return self._core.decision.unknowns
+        return self._core.decision.model.names
 
     @property
     def notes(self) -> tuple[str, ...]:

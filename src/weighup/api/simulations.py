@@ -8,7 +8,8 @@ from typing import Any
 from weighup.api.priors import Prior
 from weighup.api.problems import Problem, core_problem
 from weighup.files.learning import people_in
-from weighup.methods.settings import Settings
+from weighup.methods import settings_from
+from weighup.policies.settings import Settings
 from weighup.presentation.blocks import Block, Shown
 from weighup.presentation.simulations import simulation_blocks
 from weighup.simulation import experiment
@@ -23,9 +24,10 @@ class Simulation(Shown):
     courses: list[experiment.Course]
     answers: str
     settings: Settings
+    crowd: str
 
     def to_dict(self) -> dict[str, Any]:
-        return dict(summarise(self.title, self.courses, self.answers, self.settings))
+        return dict(summarise(self.title, self.courses, self.crowd, self.answers, self.settings))
 
     def blocks(self) -> list[Block]:
         return simulation_blocks(self.title, self.to_dict())
@@ -37,6 +39,7 @@ def simulate(
     answers: str = "erring",
     *,
     prior: Prior | str | Path | None = None,
+    crowd: str | None = None,
     table: Any = None,
     columns: Mapping[str, str] | None = None,
     folds: int = 5,
@@ -45,14 +48,16 @@ def simulate(
     progress: Callable[[int, int], None] = lambda done, total: None,
     **settings: Any,
 ) -> Simulation:
-    """People come from the prior, or from a `table` as `learn` takes it. Other keywords are settings."""
-    subject, chosen = core_problem(problem, prior), Settings(**settings)
+    """People are made up, or come from a `table` as `learn` takes it. Other keywords are settings."""
+    subject, chosen = core_problem(problem, prior), settings_from(settings)
     if table is None:
-        cohorts = experiment.from_prior(subject, USUAL_PEOPLE if people is None else people, chosen.seed)
+        cohorts = experiment.made_up(subject, USUAL_PEOPLE if people is None else people)
     else:
         cohorts = experiment.from_table(
-            subject, people_in(table, subject, columns or {}).values, people, folds, chosen.seed
+            subject, people_in(table, subject, columns or {}), people, folds, chosen.seed
         )
+    crowd = crowd or ("straight" if subject.classic else "mixed")
+    courses = experiment.run(cohorts, chosen, crowd, answers, workers, scheduler, progress)
     return Simulation(
-        subject.title, experiment.run(cohorts, chosen, answers, workers, scheduler, progress), answers, chosen
+        subject.title, courses, answers, chosen, crowd if subject.decision.model.criteria else ""
     )

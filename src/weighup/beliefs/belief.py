@@ -5,10 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from weighup.beliefs.chain import Chain
+from weighup.answers.likelihood import Likelihood
+from weighup.answers.model import CAREFUL, RANDOM, AnswerModel
+from weighup.beliefs.spaces import Space
 from weighup.decisions.base import Appraisal, Decision
 from weighup.numerics import Array, Random, effective_size, resample
-from weighup.questions.answering import CAREFUL, RANDOM, SHARES, Likelihood
 from weighup.questions.base import Contrast
 
 THINNEST = 0.6  # the effective share of the samples below which they are renewed
@@ -17,7 +18,7 @@ THINNEST = 0.6  # the effective share of the samples below which they are renewe
 @dataclass(frozen=True, eq=False)
 class Belief:
     decision: Decision
-    samples: Array  # (unknowns, samples)
+    samples: Array  # (rows, samples), as the decision's value model takes them
     weights: Array  # (samples,), summing to 1
     among: Appraisal | None = field(default=None, kw_only=True)  # if so, only its strategies are listed
 
@@ -27,14 +28,31 @@ class Belief:
 
     @cached_property
     def mean(self) -> Array:
-        return np.asarray(self.samples @ self.weights)
+        return self.average(self.samples)
+
+    @cached_property
+    def unit(self) -> Array:
+        """(samples,): the difference in value that the stated scale calls 1."""
+        return self.decision.model.unit(self.samples)
+
+    @cached_property
+    def measures(self) -> Array:
+        return self.decision.model.measures(self.samples)
+
+    def stated(self, values: Array) -> Array:
+        """(..., samples) values, on the scale that the author stated."""
+        return np.asarray((values - self.decision.model.origin(self.samples)) / self.unit)
+
+    def average(self, quantities: Array) -> Array:
+        """Over the last axis, which runs over the samples."""
+        return np.asarray(quantities @ self.weights)
 
     def facing(self, people: Array) -> "Belief":
-        """These (unknowns, people), choosing among this belief's strategies."""
+        """These (rows, people), choosing among this belief's strategies."""
         return Belief(self.decision, people, equally_weighted(people.shape[1]), among=self.appraisal)
 
     def unweighted(self, size: int, random: Random) -> Array:
-        """(unknowns, size) equally likely samples."""
+        """(rows, size) equally likely samples."""
         return self.samples.take(resample(self.weights, size, random), axis=1)
 
 
@@ -46,59 +64,61 @@ def equally_weighted(size: int) -> Array:
 class FallibleBelief(Belief):
     """Given answers that may be wrong. How reliable the person is counts among the unknowns."""
 
-    chain: Chain
+    space: Space
     state: Array
-    shares: Array  # of each kind of respondent, before any answer
+    answering: AnswerModel
     answers: tuple[tuple[Contrast, str], ...]
-    fit: Array  # (respondents, samples): the chance of each kind of respondent, given each sample
+    kinds: Array  # (kinds, samples): the chance of each kind of respondent, given each sample
 
     @classmethod
     def before_answers(
-        cls, decision: Decision, chain: Chain, size: int, random: Random, shares: Array = SHARES
+        cls, decision: Decision, space: Space, answering: AnswerModel, size: int, random: Random
     ) -> "FallibleBelief":
-        state = chain.start(size, random)
-        fit = np.broadcast_to(shares[:, None], (len(shares), size))
-        return cls(decision, chain.samples(state), equally_weighted(size), chain, state, shares, (), fit)
-
-    @property
-    def respondents(self) -> Array:
-        """The chance that the person is each kind of respondent."""
-        return np.asarray(self.fit @ self.weights)
+        state = space.start(size, random)
+        kinds = np.broadcast_to(answering.shares[:, None], (len(answering.kinds), size))
+        return cls(decision, space.samples(state), equally_weighted(size), space, state, answering, (), kinds)
 
     @property
     def chance_random(self) -> float:
-        return float(self.respondents[RANDOM])
+        return float(self.answering.marks(RANDOM) @ self.average(self.kinds))
 
-    def hopeful(self, factor: float) -> "FallibleBelief":
-        """As if careful respondents were so many times as common."""
-        joint = self.fit * np.where(np.arange(len(SHARES)) == CAREFUL, factor, 1.0)[:, None]
+    def with_more_careful(self, factor: float) -> tuple[Array, Array]:
+        """The `weights` and `kinds` that it would have if careful people were so many times as common."""
+        joint = self.kinds * np.where(self.answering.marks(CAREFUL), factor, 1.0)[:, None]
         chance = joint.sum(axis=0)
-        hoped = replace(self, weights=self.weights * chance / (self.weights @ chance), fit=joint / chance)
-        vars(hoped)["appraisal"] = self.appraisal  # the same strategies serve, and cost most to find
-        return hoped
+        return self.weights * chance / (self.weights @ chance), joint / chance
+
+    def chance_of_a(self, contrast: Contrast) -> float:
+        asked = Likelihood.of([(contrast, "a")])
+        sides = asked.sides(asked.gaps(self.decision.model, self.samples))
+        return float(self.average(self.answering.says_a(sides, self.kinds)[0]))
 
     def given(self, contrast: Contrast, answer: str, random: Random) -> "FallibleBelief":
         """Reweight; then, if the samples have thinned out, resample and move."""
         answers = (*self.answers, (contrast, answer))
-        joint = self.fit * Likelihood.of(answers[-1:]).by_respondent(self.decision, self.samples)
+        joint = self.kinds * Likelihood.of(answers[-1:]).by_kind(
+            self.answering, self.decision.model, self.samples
+        )
         chance = joint.sum(axis=0)
         weights, size = self.weights * chance, len(chance)
-        reweighted = replace(self, weights=weights / weights.sum(), answers=answers, fit=joint / chance)
+        reweighted = replace(self, weights=weights / weights.sum(), answers=answers, kinds=joint / chance)
         return reweighted if effective_size(weights) >= THINNEST * size else reweighted.renewed(size, random)
 
     def renewed(self, size: int, random: Random) -> "FallibleBelief":
         """The same belief, as `size` equally likely samples."""
         if not self.answers:
-            return self.before_answers(self.decision, self.chain, size, random, self.shares)
+            return self.before_answers(self.decision, self.space, self.answering, size, random)
         likelihood = Likelihood.of(self.answers)
-        state = self.chain.move(
-            self.state.take(resample(self.weights, size, random), axis=1),
-            lambda samples: np.log(self.shares @ likelihood.by_respondent(self.decision, samples)),
-            likelihood.rows,
-            random,
+        copies = self.state.take(resample(self.weights, size, random), axis=1)
+        state = self.space.move(copies, likelihood, self.answering, random)
+        samples = self.space.samples(state)
+        joint = self.answering.shares[:, None] * likelihood.by_kind(
+            self.answering, self.decision.model, samples
         )
-        samples = self.chain.samples(state)
-        joint = self.shares[:, None] * likelihood.by_respondent(self.decision, samples)
         return replace(
-            self, samples=samples, weights=equally_weighted(size), state=state, fit=joint / joint.sum(axis=0)
+            self,
+            samples=samples,
+            weights=equally_weighted(size),
+            state=state,
+            kinds=joint / joint.sum(axis=0),
         )

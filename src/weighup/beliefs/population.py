@@ -1,21 +1,25 @@
 """Fits a population to people's raw answers.
 
 Adaptive questions do not bias a likelihood, though they do bias an average of each person's estimate.
-One pool of imagined people stands for the integral over everyone's unknown weights or utilities.
+One pool of imagined people stands for the integral over everyone's unknown values.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from weighup.answers.likelihood import Likelihood
+from weighup.answers.model import AnswerModel
+from weighup.beliefs.curve_fitting import summarised
+from weighup.beliefs.domains import DOMAINS
 from weighup.beliefs.gaussians import Gaussians, Rows, first_guess, fitted, improved
-from weighup.beliefs.learning import FOLDS, Learned, Progress, Shape, borrowing, variables
-from weighup.beliefs.priors import Prior
-from weighup.decisions.base import Decision
-from weighup.numerics import Array, Random, random_for, resample
-from weighup.questions.answering import SHARES, Likelihood
+from weighup.beliefs.learning import FOLDS, Learned, Progress, Shape, borrowing
+from weighup.beliefs.priors import LevelRatings, Prior, UsualCurve
+from weighup.beliefs.spaces import Space
+from weighup.numerics import Array, Random, effective_size, random_for, resample
+from weighup.values.base import ValueModel
 
 POOL = 6_000
 MOST_PEOPLE = 5_000
@@ -25,12 +29,16 @@ STEPS = 40
 FIRMNESS = 0.003  # how much each step loosens correlations, which few answers pin down poorly
 SHRINKAGE = 0.1
 ANCHORING_PEOPLE = 3.0  # what nobody was asked about stays where it started
+CURVE_RESTRAINT = 4.0  # the precision of a prior on each tilt of a curve, in standard deviations
+LEAST_LEFT = 0.15  # of a pool's effective size, after its curves are tilted
+STARTING_PEOPLE = 4000
 
 
 @dataclass(frozen=True, eq=False)
 class Pool:
     points: Array  # (unknowns, pool), as the Gaussians see them
-    samples: Array  # the same, as weights or utilities
+    estimates: Array  # the same, as weights or utilities
+    samples: Array  # those, each with any curves
     log_proposal: Array
     anchor: Array  # (pool,): the starting prior's weight on each
     chances: Array  # (people, pool): of each person's answers, up to a factor for each person
@@ -70,6 +78,40 @@ class Pool:
             )
         return mixture
 
+    def usual_curves(self, mixture: Gaussians, rated: Mapping[str, LevelRatings]) -> dict[str, UsualCurve]:
+        """Tilts the pool towards the curves that best explain everyone's answers."""
+        if not rated:
+            return {}
+        from scipy.optimize import minimize
+
+        odds, parts = self.odds(mixture), []
+        for _, heights in rated.values():
+            apart = (heights - odds @ heights).T
+            parts += [apart, (apart**2).mean(axis=0)]
+        traits = np.vstack(parts)
+        traits -= (traits @ odds)[:, None]
+        traits = (traits / (np.sqrt(traits**2 @ odds)[:, None] + 1e-4)).astype(np.float32)
+
+        def tilted(tilts: Array) -> Array:
+            logs = tilts.astype(np.float32) @ traits
+            shares = odds * np.exp(logs - logs.max())
+            return np.asarray(shares / shares.sum())
+
+        def cost(tilts: Array) -> tuple[float, Array]:
+            shares = tilted(tilts)
+            totals = self.chances @ shares + np.float32(1e-30)
+            excess = shares * ((1 / totals) @ self.chances - len(totals))
+            penalty = CURVE_RESTRAINT * tilts
+            return float(tilts @ penalty / 2 - np.log(totals, dtype=float).sum()), penalty - traits @ excess
+
+        tilts = minimize(cost, np.zeros(len(traits)), jac=True, method="L-BFGS-B", options={"maxiter": 20}).x
+        # The next round draws a pool from these curves, and goes on from there.
+        while effective_size(tilted(tilts)) < LEAST_LEFT * effective_size(odds):
+            tilts *= 0.8
+        return {
+            name: summarised(levels, heights.T, tilted(tilts)) for name, (levels, heights) in rated.items()
+        }
+
     def heights(self, mixture: Gaussians) -> Array:
         return np.asarray(np.log(self.chances @ self.odds(mixture) + 1e-30))
 
@@ -78,6 +120,7 @@ class Pool:
 class Population:
     pool: Pool
     mixture: Gaussians
+    curves: Mapping[str, UsualCurve]
 
     def estimate(self, quantities: Array, members: Array) -> Array:
         """The members' mean of each of (quantities, pool), with its 95% interval.
@@ -91,7 +134,9 @@ class Population:
         posteriors = pool.chances[members] * odds
         posteriors /= posteriors.sum(axis=1, keepdims=True)
         tilts = (
-            np.vstack([quantities, pool.samples**2]) if members.sum() > 20 * len(pool.samples) else quantities
+            np.vstack([quantities, pool.estimates**2])
+            if members.sum() > 20 * len(pool.estimates)
+            else quantities
         )
         tilts = tilts - (tilts @ odds)[:, None]
         sizes, axes = np.linalg.eigh((tilts * odds) @ tilts.T)
@@ -108,25 +153,23 @@ class Population:
 
 def fit_population(
     blank: Prior,
-    decision: Decision,
+    values: ValueModel,
+    space: Space,
     answers: Sequence[Likelihood],
-    prior_people: Array,
     random: Random,
     progress: Progress = lambda _: None,
 ) -> Population:
-    """`prior_people` is (unknowns, samples) from the prior that the fit starts from."""
-    unit = prior_people.T.astype(float)
-    if blank.over == "utilities":
-        unit = (unit - blank.ranges[0]) / np.diff(blank.ranges, axis=0)
-    points = variables(unit.clip(1e-6, 1 - 1e-6), blank.over, skewed=True)
-    # Centred log weights are flat in one direction, which no answer can see. Give it some width.
-    rows = Rows(points + (blank.over == "weights") * random.normal(0, 0.5, (len(points), 1)))
+    """It starts from the space's own prior."""
+    drawn = values.estimates(space.draw(STARTING_PEOPLE, random))
+    points = DOMAINS[blank.over].points_for(drawn, blank.ranges, random)
+    rows, curves = Rows(points), dict[str, UsualCurve]()
     ones, everyone = np.ones(len(points)), np.ones(len(answers))
     start = mixture = fitted(first_guess(rows, ones, 1, random), rows, ones, SHRINKAGE)
     for number in range(ROUNDS):
         progress(f"weighing everyone's answers, round {number + 1} of {ROUNDS}")
-        pool = _pool(blank, decision, answers, start, mixture, random)
+        pool = _pool(blank, values, space.with_curves(curves), answers, start, mixture, random)
         mixture = pool.fit(mixture, everyone)
+        curves = pool.usual_curves(mixture, space.rated(pool.samples))
     folds, best = np.arange(len(answers)) % FOLDS, None
     for groups in range(1, 1 + min(MOST_GROUPS, max(1, len(answers) // 30))):
         progress(f"trying {groups} groups")
@@ -139,23 +182,23 @@ def fit_population(
         best = heights, first
     assert best
     mixture = pool.fit(best[1], everyone)
-    pool = _pool(blank, decision, answers, start, mixture, random)
-    return Population(pool, pool.fit(mixture, everyone))
+    pool = _pool(blank, values, space.with_curves(curves), answers, start, mixture, random)
+    return Population(pool, pool.fit(mixture, everyone), curves)
 
 
 def learn_from_answers(
     blank: Prior,
-    decision: Decision,
+    values: ValueModel,
+    space: Space,
     answers: Sequence[Likelihood],
-    prior_people: Array,
     covariate: tuple[str, Array] | None = None,
     seed: int = 0,
     progress: Progress = lambda _: None,
 ) -> Learned:
     random = random_for(seed, 0, "learning")
     kept = random.permutation(len(answers))[:MOST_PEOPLE]
-    found = fit_population(blank, decision, [answers[k] for k in kept], prior_people, random, progress)
-    prior = replace(blank, groups=found.mixture)
+    found = fit_population(blank, values, space, [answers[k] for k in kept], random, progress)
+    prior = replace(blank, groups=found.mixture, curves=found.curves)
     if covariate:
         levels = covariate[1][kept]
         bands = {
@@ -168,7 +211,8 @@ def learn_from_answers(
 
 def _pool(
     blank: Prior,
-    decision: Decision,
+    values: ValueModel,
+    space: Space,
     answers: Sequence[Likelihood],
     start: Gaussians,
     fit: Gaussians,
@@ -181,23 +225,22 @@ def _pool(
         np.concatenate([widened, start.covariances]),
     )
     points = proposal.draw(resample(proposal.shares, POOL, random), random)
-    odds = np.exp(points.clip(-40, 40))
-    if blank.over == "weights":
-        samples = (odds / odds.sum(axis=0)).astype(np.float32)
-    else:
-        samples = blank.ranges[0, :, None] + np.diff(blank.ranges, axis=0).T * odds / (1 + odds)
+    estimates, answering = DOMAINS[blank.over].estimates_at(points, blank.ranges), AnswerModel()
+    samples = space.people_with(estimates, random)
     chances = np.empty((len(answers), POOL), dtype=np.float32)
     for row, likelihood in zip(chances, answers, strict=True):
-        chance = SHARES @ likelihood.by_respondent(decision, samples)
+        chance = answering.shares @ likelihood.by_kind(answering, values, samples)
         row[:] = np.maximum(chance / chance.max(), 1e-20)
-    pool = Pool(points, samples, proposal.log_density(points), np.empty(0), chances)
+    pool = Pool(
+        points, estimates.astype(np.float32), samples, proposal.log_density(points), np.empty(0), chances
+    )
     return replace(pool, anchor=pool.odds(start))
 
 
 def _split(single: Gaussians, groups: int, pool: Pool) -> Gaussians:
     weights, rows = pool.people_at(single, np.ones(len(pool.chances))), pool.rows
     # People differ most along one direction, so the groups start spread along it.
-    centred = pool.samples - (pool.samples @ weights / weights.sum())[:, None]
+    centred = pool.estimates - (pool.estimates @ weights / weights.sum())[:, None]
     along = np.linalg.eigh((centred * weights) @ centred.T)[1][:, -1] @ centred
     edges = np.quantile(along, np.arange(1, groups) / groups, weights=weights, method="inverted_cdf")
     member = np.searchsorted(edges, along)

@@ -4,14 +4,30 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from weighup.beliefs.gaussians import Gaussians
+from weighup.beliefs.gaussians import Gaussians, log_sum
 from weighup.errors import InputError, listed
-from weighup.numerics import Array, Random, random_for
+from weighup.numerics import Array, Random, random_for, resample
 
 MOST_STRETCH = 10.0
+
+
+class LevelRatings(NamedTuple):
+    """Some people's curves for one criterion."""
+
+    levels: tuple[float | str, ...]
+    heights: Array  # (people, levels), from 0 for the worst to 1 for the best, with NaN for a gap
+
+
+class UsualCurve(NamedTuple):
+    """What a population's curves for one criterion are like, each rescaled to run from 0 to 1."""
+
+    levels: tuple[float | str, ...]
+    means: tuple[float, ...]
+    deviations: tuple[float, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +48,10 @@ class Prior:
     covariate: str | None = None
     bands: Mapping[str, Gaussians] = field(default_factory=dict)  # the groups, by the covariate's level
     stretch: Array | None = None  # how much wider each criterion's range is now than it was
+    curves: Mapping[str, UsualCurve] = field(default_factory=dict)  # by criterion
+    # Groups that a problem adds, with their shares of everyone. For weights they are always skewed, are on
+    # the problem's ranges, and take their share out of the broad one.
+    unusual: Gaussians | None = None
 
     def given(self, band: str) -> "Prior":
         return replace(self, groups=self.bands[band], covariate=None, bands={})
@@ -57,14 +77,15 @@ class Prior:
                     f"but in the problem from {now[0]:g} to {now[1]:g}"
                 )
         groups = self.groups.mapped(np.eye(len(names))[order])
-        return Prior(over, names, ranges, self.skewed, groups, self.broad, stretch=stretch)
+        return Prior(
+            over, names, ranges, self.skewed, groups, self.broad, stretch=stretch, curves=self.curves
+        )
 
     @cached_property
     def _free(self) -> Gaussians:
         """For weights, over one variable fewer: log ratios to the last, or all but the last."""
-        count = len(self.names)
         if self.skewed:
-            return self.groups.mapped(np.eye(count)[:-1] - np.eye(count)[-1])
+            return self.groups.mapped(_log_ratios(len(self.names)))
         groups = self.groups
         pulls = groups.covariances.sum(axis=2)
         gains = pulls / pulls.sum(axis=1, keepdims=True)
@@ -89,8 +110,21 @@ class Prior:
             own = self._free.log_density(logs[:-1] - logs[-1])
         else:
             own = self._free.log_density(then[:-1]) + logs.sum(axis=0)
-        own = own - np.log(weights).sum(axis=0) - math.lgamma(len(weights))
-        return np.asarray(np.logaddexp(own + math.log1p(1e-12 - self.broad), math.log(self.broad + 1e-300)))
+        now = np.log(weights)
+        uniform = now.sum(axis=0) + math.lgamma(len(weights))
+        parts = [own + math.log1p(1e-12 - self.broad), uniform + math.log(self._uniform_share + 1e-300)]
+        if self.unusual:
+            parts.append(self._free_unusual.log_density(now[:-1] - now[-1]))
+        return np.asarray(log_sum(np.array(parts)) - uniform)
+
+    @property
+    def _uniform_share(self) -> float:
+        return self.broad - (float(self.unusual.shares.sum()) if self.unusual else 0.0)
+
+    @cached_property
+    def _free_unusual(self) -> Gaussians:
+        assert self.unusual
+        return self.unusual.mapped(_log_ratios(len(self.names)))
 
     def draw_weights(self, tries: int, random: Random) -> Array | None:
         """(criteria, at most `tries`); None if so much is cut away that few draws would be left."""
@@ -108,5 +142,14 @@ class Prior:
         )
         weights *= 1 if self.stretch is None else self.stretch[:, None]
         weights[:, broad] = random.standard_exponential((len(weights), np.count_nonzero(broad)))
+        if self.unusual:
+            unusual = broad & (random.random(tries) * self.broad > self._uniform_share)
+            groups = resample(self.unusual.shares, tries, random)[unusual]
+            weights[:, unusual] = np.exp(self.unusual.draw(groups, random))
         weights = weights[:, weights.min(axis=0) > 0]
         return np.asarray(weights / weights.sum(axis=0))
+
+
+def _log_ratios(count: int) -> Array:
+    """The matrix that takes log weights to their differences from the last."""
+    return np.asarray(np.eye(count)[:-1] - np.eye(count)[-1])

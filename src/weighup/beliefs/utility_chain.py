@@ -9,8 +9,8 @@ from scipy.special import logit, ndtr, ndtri
 from weighup.beliefs.chain import LogDensity, accepted
 from weighup.beliefs.gaussians import Gaussians
 from weighup.beliefs.priors import Prior
-from weighup.decisions.diagrams.diagram import Diagram
 from weighup.numerics import Array, Random, random_for, resample
+from weighup.values.utilities import OutcomeUtilities
 
 FLAT_DEVIATION, UNIFORM_LOGIT = 10.0, 1.7  # of a plain and a skewed normal that are close to uniform
 WIDENING = 1.7
@@ -20,7 +20,7 @@ SWEEPS = 3
 EDGE = 1e-7
 
 
-def with_broad_group(prior: Prior) -> tuple[Gaussians, Array]:
+def with_broad_groups(prior: Prior) -> tuple[Gaussians, Array]:
     """Also the number of each group's covariance."""
     groups, count = prior.groups, len(prior.names)
     if not prior.broad:
@@ -33,25 +33,30 @@ def with_broad_group(prior: Prior) -> tuple[Gaussians, Array]:
         variances = np.maximum(
             WIDENING**2 * (groups.shares @ (within + (groups.means - mean) ** 2)), UNIFORM_LOGIT**2
         )
+    others = [Gaussians(np.array([prior.broad]), mean[None], np.diag(variances)[None])]
+    others += [prior.unusual] if prior.unusual else []
+    shares = np.concatenate([groups.shares * (1 - prior.broad), *(each.shares for each in others)])
     mixture = Gaussians(
-        np.append(groups.shares * (1 - prior.broad), prior.broad),
-        np.vstack([groups.means, mean]),
-        np.concatenate([groups.covariances, [np.diag(variances)]]),
+        shares / shares.sum(),
+        np.vstack([each.means for each in (groups, *others)]),
+        np.concatenate([each.covariances for each in (groups, *others)]),
     )
-    return mixture, np.append(groups.covariance_of, len(groups.covariances))
+    return mixture, np.append(
+        groups.covariance_of, np.arange(len(groups.covariances), len(mixture.covariances))
+    )
 
 
 class UtilityChain:
     """The state is the Gaussian's variables, and in a last row the person's group."""
 
-    def __init__(self, diagram: Diagram, prior: Prior, orderings: Array) -> None:
+    def __init__(self, values: OutcomeUtilities, prior: Prior, orderings: Array) -> None:
         """`orderings` is (pairs, 2): a lower unknown and a higher one, with lower ones listed first."""
-        self._diagram, self._skewed, self._orderings = diagram, prior.skewed, orderings
-        self._mixture, self._covariance_of = with_broad_group(prior)
+        self._values, self._skewed, self._orderings = values, prior.skewed, orderings
+        self._mixture, self._covariance_of = with_broad_groups(prior)
         covariances = self._mixture.covariances
         self._independent = np.count_nonzero(covariances) == covariances.shape[0] * covariances.shape[1]
         self._precisions = np.linalg.inv(covariances)
-        self._low, self._width = diagram.ranges[0], diagram.ranges[1] - diagram.ranges[0]
+        self._low, self._width = values.ranges[0], values.ranges[1] - values.ranges[0]
 
     def samples(self, state: Array) -> Array:
         return self._utilities(state[:-1], slice(None))
@@ -86,7 +91,7 @@ class UtilityChain:
             state[:-1, members] += factor.diagonal()[:, None] * own if self._independent else factor @ own
         if not sweeps:
             return state
-        utilities = self.samples(state).clip(*self._diagram.ranges[:, :, None])
+        utilities = self.samples(state).clip(*self._values.ranges[:, :, None])
         for _ in range(len(self._low) if len(self._orderings) else 0):
             if (utilities[self._orderings[:, 0]] <= utilities[self._orderings[:, 1]]).all():
                 break
@@ -96,7 +101,7 @@ class UtilityChain:
         return self._swept(state, [range(len(self._low))] * sweeps, None, random)
 
     def move(self, state: Array, log_likelihood: LogDensity, rows: Array, random: Random) -> Array:
-        asked = self._diagram.unknowns_in(rows).tolist()
+        asked = self._values.names_in(rows).tolist()
         others = sorted(set(range(len(self._low))) - set(asked))
         state = state.take(np.argsort(state[-1], kind="stable"), axis=1)
         for _ in range(1 if self._independent else 2):
@@ -114,18 +119,11 @@ class UtilityChain:
     def _swept(
         self, state: Array, sweeps: Iterable[Iterable[int]], log_likelihood: LogDensity | None, random: Random
     ) -> Array:
-        size, members, groups = state.shape[1], self._members(state), state[-1].astype(int)
+        members, groups = self._members(state), state[-1].astype(int)
         utilities = self.samples(state)
         height = log_likelihood(utilities) if log_likelihood else None
-        mean, deviation = np.empty((2, size))
         for unknown in (unknown for sweep in sweeps for unknown in sweep):
-            for number, own in members:
-                precision = self._precisions[number, unknown]
-                pulls = -precision / precision[unknown]
-                pulls[unknown] = 0
-                mean[own] = (self._mixture.means[:, unknown] - self._mixture.means @ pulls)[groups[own]]
-                mean[own] += 0 if self._independent else pulls.astype(np.float32) @ state[:-1, own]
-                deviation[own] = precision[unknown] ** -0.5
+            mean, deviation = self._conditional(unknown, state, groups, members)
             limits = self._limits(unknown, utilities)
             now = (state[unknown] - mean) / deviation
             bounds = None if limits is None else (limits - mean) / deviation
@@ -143,6 +141,19 @@ class UtilityChain:
                 utilities[unknown] = np.where(taken, utilities[unknown], before)
             state[unknown] = proposal
         return state
+
+    def _conditional(
+        self, unknown: int, state: Array, groups: Array, members: list[tuple[int, slice]]
+    ) -> tuple[Array, Array]:
+        """The mean and deviation of one variable in each sample, given the others."""
+        means = self._mixture.means
+        mean, deviations = means[groups, unknown], self._precisions[:, unknown, unknown] ** -0.5
+        for number, own in members:
+            slopes = -self._precisions[number, unknown] * deviations[number] ** 2
+            slopes[unknown] = 0
+            if slopes.any():
+                mean[own] += slopes.astype(np.float32) @ state[:-1, own] - (means @ slopes)[groups[own]]
+        return mean, deviations[self._covariance_of][groups]
 
     def _limits(self, unknown: int, utilities: Array) -> Array | None:
         """(2, samples or 1): what the variable may be, given the others."""

@@ -58,6 +58,7 @@ READING = (
     "encoding",
     "decimal",
     "data_sources",
+    "classic",
 )
 problem_options = together(
     click.argument("source", metavar="PROBLEM"),
@@ -69,6 +70,11 @@ problem_options = together(
         multiple=True,
         callback=pairs,
         help="A parameter, such as age=38; repeatable.",
+    ),
+    click.option(
+        "--classic/--no-classic",
+        default=None,
+        help="Take lines as straight, and the ranges and the prior as certain.",
     ),
     click.option(
         "--minimize", metavar="NAME", multiple=True, help="Lower is better in this column; repeatable."

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from weighup.cli.options import (
+    choice,
     column_option,
     json_option,
     load_problem,
@@ -26,7 +27,12 @@ from weighup.cli.output import show, working
     show_default=True,
     help="How they answer, such as careful.",
 )
-@click.option("--from", "table", metavar="TABLE", help="Take the people from this table, not from the prior.")
+@click.option(
+    "--crowd",
+    type=choice("mixed", "straight", "curved", "lopsided", "thresholds"),
+    help="What a table's people value.  [default: mixed, or straight with --classic]",
+)
+@click.option("--from", "table", metavar="TABLE", help="Take the people's values from this table.")
 @column_option
 @click.option(
     "--folds", type=int, default=5, show_default=True, help="Each fold meets a prior learned from the others."

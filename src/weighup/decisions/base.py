@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from weighup.numerics import Array
+from weighup.values.base import ValueModel
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,22 +34,14 @@ class Appraisal:
 
 class Decision(Protocol):
     @property
-    def unknowns(self) -> tuple[str, ...]:
-        """The names of what differs between people: criterion weights, or utilities."""
+    def model(self) -> ValueModel: ...
 
     @property
-    def ranges(self) -> Array:
-        """(2, unknowns): the scale that each unknown refers to."""
-
-    @property
-    def scale(self) -> float:
-        """How far apart the best and the worst that questions can show are."""
-
-    def features(self, samples: Array, rows: Array) -> Array:
-        """(rows, samples): the quantities that questions weigh against each other."""
+    def first_options(self) -> tuple[str, ...]:
+        """What there is to choose between now."""
 
     def appraise(self, samples: Array, weights: Array, among: Appraisal | None = None) -> Appraisal:
-        """`samples` is (unknowns, samples), and `weights` their probabilities.
+        """`samples` are the value model's, and `weights` their probabilities.
 
         With `among`, it lists the strategies of that earlier appraisal, in the same order.
         """

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
+from statistics import NormalDist
 from typing import ClassVar
 
 import numpy as np
@@ -12,6 +13,15 @@ from weighup.numerics import Array, Random, random_for
 
 Z_95 = 1.959963984540054
 REFERENCE_DRAWS = 20_000
+POINTS, DRAWS_TO_A_POINT = 64, 64  # at least as many as a criterion can have labels
+EQUAL_CHANCES = np.full(POINTS, 1 / POINTS)
+
+
+@cache
+def normal_scores(count: int) -> Array:
+    """Equally likely values of the standard normal."""
+    scores = np.array([NormalDist().inv_cdf((k + 0.5) / count) for k in range(count)])
+    return np.asarray(scores / scores.std())
 
 
 class Measurement:
@@ -33,6 +43,18 @@ class Measurement:
 
     def expect(self, function: Callable[[Array], Array]) -> float:
         return float(function(self.reference()).mean())
+
+    def points(self) -> tuple[Array, Array]:
+        """POINTS rising levels and their chances, which stand for the distribution and have its mean."""
+        levels = self.at(normal_scores(POINTS))
+        if levels is None:
+            draws = np.sort(self.draw(POINTS * DRAWS_TO_A_POINT, random_for(0, 0, "points")))
+            levels = draws.reshape(POINTS, -1).mean(axis=1)
+        levels = np.sort(levels)
+        # What the points miss of the mean lies in a long tail, so the last point on that side carries it.
+        missing = POINTS * self.mean - levels.sum()
+        levels[-1 if missing > 0 else 0] += missing
+        return levels, EQUAL_CHANCES
 
     @property
     def mean(self) -> float:
@@ -178,6 +200,14 @@ class Discrete(Measurement):
     def expect(self, function: Callable[[Array], Array]) -> float:
         return float(function(np.array(self.levels)) @ self.chances)
 
+    def points(self) -> tuple[Array, Array]:
+        if len(self.levels) > POINTS:
+            return super().points()
+        order, padding = np.argsort(self.levels), (0, POINTS - len(self.levels))
+        return np.pad(np.take(self.levels, order), padding, "edge"), np.pad(
+            np.take(self.chances, order), padding
+        )
+
     @property
     def interval(self) -> tuple[float, float]:
         return min(self.levels), max(self.levels)
@@ -197,6 +227,12 @@ class Draws(Measurement):
 
     def reference(self) -> Array:
         return self.draws
+
+    def points(self) -> tuple[Array, Array]:
+        parts = np.array_split(np.sort(self.draws), min(POINTS, len(self.draws)))
+        levels, chances = np.array([(part.mean(), len(part) / len(self.draws)) for part in parts]).T
+        padding = (0, POINTS - len(parts))
+        return np.pad(levels, padding, "edge"), np.pad(chances, padding)
 
 
 @dataclass(frozen=True, eq=False)

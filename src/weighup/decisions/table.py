@@ -1,18 +1,23 @@
-"""A table of options by criteria, valued by a weighted sum."""
+"""A table of options by criteria, each worth the sum of its levels."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
 from weighup.decisions.base import Appraisal
 from weighup.decisions.conditions import Condition
-from weighup.decisions.criteria import Criterion
 from weighup.decisions.measurements import Cell, Measurement, mean_of
 from weighup.numerics import Array
+from weighup.values.criteria import Criterion
+from weighup.values.partworths import PartWorths
+from weighup.values.steps import Steps
 
 TIE = 1e-6  # single precision's rounding, on values of about 1
+LIKELY = (0.1, 0.9)  # the part of an uncertain cell that counts towards the options' span
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,8 +25,16 @@ class Categories:
     """Named classes from worst to best. A value at a boundary belongs to the class above it."""
 
     names: tuple[str, ...]
-    # (boundaries, criteria) partial values. Weights sum to 1, so a fixed value is a constant row.
-    profiles: Array
+    profiles: Array  # (boundaries, criteria) partial values
+    overall: Array  # (boundaries,): whether each is an overall value, which then fills its row of profiles
+
+
+class UncertainColumn(NamedTuple):
+    """A criterion's uncertain cells, each as a few points."""
+
+    options: Array
+    places: Array  # (options, points) partial values
+    chances: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,19 +46,19 @@ class Table:
     ruled_out: Mapping[str, str] = field(default_factory=dict)  # option: the deal-breaker
     impossible: tuple[Condition, ...] = ()
     categories: Categories | None = None
+    classic: bool = False  # lines are straight, and the stated ranges are the stakes
 
     @cached_property
     def unknowns(self) -> tuple[str, ...]:
         return tuple(criterion.name for criterion in self.criteria)
 
+    @property
+    def first_options(self) -> tuple[str, ...]:
+        return self.options
+
     @cached_property
     def index(self) -> dict[str, int]:
         return {name: position for position, name in enumerate(self.unknowns)}
-
-    @cached_property
-    def ranges(self) -> Array:
-        """(2, criteria): the worst and best levels."""
-        return np.array([(criterion.worst, criterion.best) for criterion in self.criteria]).T
 
     @cached_property
     def uncertain(self) -> list[tuple[int, int, Measurement]]:
@@ -64,24 +77,83 @@ class Table:
 
     @cached_property
     def partial_values(self) -> Array:
-        """(options, criteria): the mean partial value of each cell."""
+        """(options, criteria): the mean partial value of each cell, before any curve is learned."""
         values = np.column_stack([c.value(self.levels[:, j]) for j, c in enumerate(self.criteria)])
         for option, criterion, cell in self.uncertain:
             if not self.criteria[criterion].linear:
                 values[option, criterion] = cell.expect(self.criteria[criterion].value)
         return values
 
-    @property
-    def scale(self) -> float:
-        return 1.0
+    @cached_property
+    def uncertain_places(self) -> dict[int, UncertainColumn]:
+        """For each criterion that has uncertain cells."""
+        found = {}
+        for column, entries in groupby(self.uncertain, key=lambda entry: entry[1]):
+            options, _, cells = zip(*entries, strict=True)
+            levels, chances = np.array([cell.points() for cell in cells]).transpose(1, 0, 2)
+            places = self.criteria[column].value(levels)
+            found[column] = UncertainColumn(np.array(options), places, chances)
+        return found
 
-    def features(self, samples: Array, rows: Array) -> Array:
-        return np.asarray(samples[rows])
+    @property
+    def model(self) -> PartWorths:
+        return self._laid_out[0]
+
+    @property
+    def shares(self) -> Array:
+        """(options, rows): each option's mean share of each step. Its value is linear in these."""
+        return self._laid_out[1]
+
+    @cached_property
+    def _laid_out(self) -> tuple[PartWorths, Array]:
+        if self.classic:
+            return PartWorths(tuple(map(Steps.straight, self.criteria))), self.partial_values
+        uncertain = [self.uncertain_places.get(column) for column in range(len(self.criteria))]
+        columns = map(_stepped, self.criteria, self.partial_values.T, uncertain)
+        steps, shares = zip(*columns, strict=True)
+        return PartWorths(steps), np.hstack(shares)
+
+    @cached_property
+    def _single_shares(self) -> Array:
+        return self.shares.astype(np.float32)
+
+    def values(self, samples: Array) -> Array:
+        """(options, samples), on average over the measurements."""
+        return np.asarray(self._single_shares @ samples)
+
+    def least_leads(self, option: int) -> Array:
+        """(options, criteria): the least that it can lead each option by, for each unit of weight."""
+        return self.model.least_leads(self.shares[option] - self.shares)
+
+    def boundaries(self, samples: Array) -> Array:
+        """(boundaries, samples): the values at which the categories start."""
+        assert self.categories
+        profiles, overall = self.categories.profiles.astype(np.float32), self.categories.overall[:, None]
+        as_profiles = self.model.shares(self.categories.profiles).astype(np.float32) @ samples
+        as_overall = self.model.origin(samples) + profiles[:, :1] * self.model.unit(samples)
+        # A curve can take a profile past an overall value that it is below on straight lines.
+        return np.asarray(np.maximum.accumulate(np.where(overall, as_overall, as_profiles)))
 
     def appraise(self, samples: Array, weights: Array, among: Appraisal | None = None) -> Appraisal:
-        values = self.partial_values.astype(np.float32) @ samples
-        means = self.partial_values @ (samples @ weights)
+        values = self.values(samples)
+        means = self.shares @ (samples @ weights.astype(samples.dtype))
         return OptionAppraisal(values, means, values.max(axis=0), TIE, self.options)
+
+
+def _stepped(criterion: Criterion, typical: Array, uncertain: UncertainColumn | None) -> tuple[Steps, Array]:
+    """The criterion's steps, and (options, steps) shares of them. `typical` are the mean partial values."""
+    reaches = np.array([typical, typical])
+    if not uncertain:
+        steps = Steps.around(criterion, typical, reaches)
+        return steps, steps.shares(typical)
+    options, places, chances = uncertain
+    ends = np.quantile(places, LIKELY, axis=1, weights=chances, method="inverted_cdf")
+    reaches[:, options] = np.minimum(ends[0], typical[options]), np.maximum(ends[1], typical[options])
+    steps = Steps.around(criterion, typical, reaches)
+    shares = steps.shares(typical)
+    if steps.count > 1:
+        shares[options] = np.einsum("op,ops->os", chances, steps.shares(places))
+    return steps, shares
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,15 +7,22 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
-from weighup.decisions.criteria import Criterion
 from weighup.decisions.measurements import Cell, Effect, Effects, interval_of, mean_of
 from weighup.errors import InputError, unknown
 from weighup.files.cells import Reading, read_cell, read_chances, read_number, read_survival
 from weighup.files.faults import Faults, Section
+from weighup.files.reading import SCALE_KEYS
 from weighup.files.statements import check_scale, read_label
 from weighup.numerics import Array
+from weighup.values.criteria import Criterion, Form
 
 SMALLEST_RANGE = 1e-12  # as a share of the levels themselves; below it, their digits are noise
+MOST_LABELS = 50
+SCALES = {
+    "labels": "labels run from worst to best",
+    "unordered": "unordered labels have no worst or best",
+    "peak_between": "with peak_between, each person has their own best level",
+}
 
 
 class CriterionSection(Section):
@@ -24,6 +31,8 @@ class CriterionSection(Section):
     better: Literal["higher", "lower"] | None = None
     values: dict[str, Any] | None = None
     labels: Any = None
+    unordered: Any = None
+    peak_between: Any = None
     unit: str = ""
     description: str = ""
     step: Any = None
@@ -47,14 +56,18 @@ def read_column(
     if (
         section.better
         and section.labels is None
+        and section.unordered is None
         and cells
         and all(cell in ("yes", "no") for cell in cells.values())
     ):
         order = ["no", "yes"] if section.better == "higher" else ["yes", "no"]
         section = CriterionSection(labels=order, description=section.description)
     labels: dict[str, float] = {}
-    with faults.at("criteria", name, "labels"):
-        labels = {} if section.labels is None else _labels(section)
+    with faults.at("criteria", name):
+        _check_one_scale(section)
+    for key in ("labels", "unordered"):
+        with faults.at("criteria", name, key):
+            labels = labels if getattr(section, key) is None else _labels(section)
     if len(faults) > before:
         return None
     readings = {}
@@ -67,7 +80,15 @@ def read_column(
     with faults.at("criteria", name):
         if labels:
             knots = tuple(map(float, range(len(labels))))
-            criterion = Criterion(name, knots, tuple(labels.values()), tuple(labels), "", section.description)
+            criterion = Criterion(
+                name,
+                knots,
+                tuple(labels.values()),
+                tuple(labels),
+                "",
+                section.description,
+                form=_form(section),
+            )
         else:
             criterion = _numeric(name, section, list(readings.values()))
     if criterion and not labels and criterion.worst != criterion.best:
@@ -89,12 +110,28 @@ def _read(value: Any, unit: str, labels: tuple[str, ...]) -> Reading:
     return Reading(read_label(value, labels))
 
 
+def _check_one_scale(section: CriterionSection) -> None:
+    for key, cause in SCALES.items():
+        if key in section.model_fields_set and (others := section.model_fields_set & SCALE_KEYS - {key}):
+            raise InputError(f"{cause}, so {' and '.join(sorted(others))} must go")
+
+
+def _form(section: CriterionSection) -> Form:
+    if section.unordered is not None:
+        return Form.UNORDERED
+    if section.peak_between is not None:
+        return Form.PEAKED
+    return Form.STATED if section.values or isinstance(section.labels, dict) else Form.RISING
+
+
 def _labels(section: CriterionSection) -> dict[str, float]:
     given = section.labels
-    if section.model_fields_set & {"worst", "best", "better", "values"}:
-        raise InputError("labels run from worst to best, so worst, best, better and values must go")
-    if not isinstance(given, list | dict) or not 2 <= len(given) <= 50:
-        raise InputError("expected 2 to 50 labels from worst to best, such as [poor, fair, good]")
+    if section.unordered is not None:
+        given = section.unordered
+        if not isinstance(given, list) or not 2 <= len(given) <= MOST_LABELS:
+            raise InputError(f"expected a list of 2 to {MOST_LABELS} labels, such as [red, green, blue]")
+    if not isinstance(given, list | dict) or not 2 <= len(given) <= MOST_LABELS:
+        raise InputError(f"expected 2 to {MOST_LABELS} labels from worst to best, such as [poor, fair, good]")
     names = [str(label).strip() for label in given]
     if None in given or len(set(names)) < len(names):
         raise InputError("each label must be named, and only once")
@@ -133,7 +170,9 @@ def _numeric(name: str, section: CriterionSection, readings: list[Reading]) -> C
             raise InputError("some cells have % and some do not; write them all the same way")
         knots, knot_values = (low, high) if section.better == "higher" else (high, low), (0.0, 1.0)
     else:
-        raise InputError("give worst and best, or 'better: higher' or 'better: lower', or labels")
+        raise InputError(
+            "give worst and best, or 'better: higher' or 'lower', labels, unordered or peak_between"
+        )
     if abs(knots[-1] - knots[0]) <= max(SMALLEST_RANGE * abs(knots[0]), 1e-100):
         if points:
             raise InputError("worst and best are the same, or differ only after 12 digits")
@@ -152,11 +191,15 @@ def _numeric(name: str, section: CriterionSection, readings: list[Reading]) -> C
     if section.risk and not all(0 <= knot <= 1 for knot in knots):
         raise InputError("a risk's levels must lie from 0% to 100%")
     unit = "" if percent and section.unit == "%" else section.unit
-    return Criterion(name, knots, knot_values, (), unit, section.description, percent or risk, risk, step)
+    return Criterion(
+        name, knots, knot_values, (), unit, section.description, percent or risk, risk, step, _form(section)
+    )
 
 
 def _value_function(section: CriterionSection) -> tuple[dict[float, float], list[Reading]]:
     """The stated levels from worst to best with their values, and how they were written."""
+    if section.peak_between is not None:
+        return _peak_range(section)
     if section.values is None and (section.worst is None) != (section.best is None):
         raise InputError("give both worst and best, or neither")
     given = [(level, read_number(value)) for level, value in (section.values or {}).items()]
@@ -174,6 +217,17 @@ def _value_function(section: CriterionSection) -> tuple[dict[float, float], list
     if any(points[worse] > points[better] for worse, better in pairwise(levels)):
         raise InputError("values must rise steadily from 0 at the worst level to 1 at the best")
     return {level: points[level] for level in levels}, stated
+
+
+def _peak_range(section: CriterionSection) -> tuple[dict[float, float], list[Reading]]:
+    ends = section.peak_between
+    stated = (
+        [read_cell(end, section.unit) for end in ends] if isinstance(ends, list) and len(ends) == 2 else []
+    )
+    levels = {reading.cell for reading in stated if isinstance(reading.cell, float)}
+    if len(levels) != 2:
+        raise InputError(f"peak_between takes two different levels, such as [11, 17], but found {ends!r:.60}")
+    return {min(levels): 0.0, max(levels): 1.0}, stated
 
 
 def read_effects(section: EffectsSection, options: Sequence[str]) -> dict[str, Reading]:

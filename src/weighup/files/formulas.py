@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from weighup.decisions.polynomials import Polynomial, add, constant, is_constant, multiply
 from weighup.errors import InputError, unknown
 from weighup.files.cells import NUMBER, ONE_IN, PLAIN, read_number
 from weighup.files.limits import MOST_DEPTH
+from weighup.values.polynomials import Polynomial, add, constant, is_constant, multiply
 
 MOST_CHARACTERS = 200_000
 UNSIGNED = rf"{NUMBER.removeprefix('[-+]?')}(?:\s*%)?"

@@ -10,9 +10,16 @@ class Heading(Section):
     description: str = ""
     about: dict[str, str] = {}
     notes: list[str] = []
+    classic: bool = False
     prior: Any = None
     study: Any = None
     set: dict[str, str] = {}
 
-    def texts(self) -> dict[str, Any]:
-        return {"title": self.title, "description": self.description.strip(), "about": self.about}
+    def common(self) -> dict[str, Any]:
+        """The fields of a Problem that these give."""
+        return {
+            "classic": self.classic,
+            "title": self.title,
+            "description": self.description.strip(),
+            "about": self.about,
+        }

@@ -7,15 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from weighup.beliefs.learning import Learned, Progress, blank_prior, learn
+from weighup.beliefs.learning import Learned, Progress, Ratings, blank_prior, learn
 from weighup.beliefs.population import learn_from_answers
 from weighup.errors import InputError
 from weighup.files import records
 from weighup.files.objects import as_numbers
 from weighup.files.sheets.grids import Grid, frame_grid, read_grids
-from weighup.files.sheets.people import People, read_people
+from weighup.files.sheets.people import read_people
 from weighup.files.storage import stored_format
-from weighup.numerics import random_for
 from weighup.problem import Problem
 
 MOST_BANDS = 30
@@ -29,12 +28,12 @@ def people_in(
     sheet: str | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
-) -> People:
+) -> Ratings:
     if isinstance(source, str | os.PathLike):
         return read_people(read_grids(Path(source), sheet, encoding), problem, columns, by, decimal)
     if hasattr(source, "columns"):
         return read_people([frame_grid(source)], problem, columns, by, decimal)
-    names, table = problem.decision.unknowns, as_numbers("people", source)
+    names, table = problem.decision.model.names, as_numbers("people", source)
     if table.shape[1:] != (len(names),):
         raise InputError(f"people has shape {table.shape}; expected (people, {len(names)})")
     return read_people([Grid("people", [list(names), *table.tolist()], ",")], problem, {}, by, None)
@@ -61,8 +60,9 @@ def learn_from(
         )
     elif sources and not saved:
         people = people_in(paths[0] if paths else source, problem, columns, by, **sheet)
-        blank = blank_prior(problem.UNKNOWNS, decision.unknowns, decision.ranges, len(people.values))
-        return learn(blank, people.values, family, _covariate(by, people.levels), seed, progress)
+        blank = blank_prior(decision.model, len(people.values))
+        _check_bands(by, people.bands)
+        return learn(blank, people, family, by, seed, progress)
     if family not in ("auto", "skewed"):
         raise InputError("saved interviews are fitted with the family 'skewed'")
     found = [(record, record.likelihood(problem)) for record in saved]
@@ -71,20 +71,16 @@ def learn_from(
             raise InputError(f"{record.source}: holds no choices about {problem.title!r}")
     answers = [likelihood for _, likelihood in found if likelihood]
     levels = np.array([str((record.document.get("set") or {}).get(by, "")) for record, used in found if used])
-    blank = blank_prior(problem.UNKNOWNS, decision.unknowns, decision.ranges, len(answers))
-    start = problem.draw(4000, random_for(seed, 0, "start"))
-    return learn_from_answers(blank, decision, answers, start, _covariate(by, levels), seed, progress)
+    blank = blank_prior(decision.model, len(answers))
+    _check_bands(by, levels)
+    covariate = (by, levels) if by else None
+    return learn_from_answers(blank, decision.model, problem.space, answers, covariate, seed, progress)
 
 
 def _interviews_in(folder: Path) -> list[Path]:
     return [path for path in sorted(folder.glob("*.json")) if stored_format(path) == records.FORMAT]
 
 
-def _covariate(name: str | None, levels: Any) -> tuple[str, Any] | None:
-    if name is None:
-        return None
-    if not 1 <= len(set(levels.tolist()) - {""}) <= MOST_BANDS:
-        raise InputError(
-            f"{name!r} has {len(set(levels.tolist()) - {''})} levels; expected 1 to {MOST_BANDS} bands"
-        )
-    return name, levels
+def _check_bands(covariate: str | None, levels: Any) -> None:
+    if covariate is not None and not 1 <= (count := len(set(levels.tolist()) - {""})) <= MOST_BANDS:
+        raise InputError(f"{covariate!r} has {count} levels; expected 1 to {MOST_BANDS} bands")

@@ -5,13 +5,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
 
 from weighup.beliefs.gaussians import Gaussians
-from weighup.beliefs.priors import Prior
+from weighup.beliefs.priors import Prior, UsualCurve
 from weighup.errors import InputError, unknown
 from weighup.files.cells import NUMBER, PLAIN, read_number
 from weighup.files.criterion_section import read_covariance
@@ -20,13 +20,19 @@ from weighup.files.stated_priors import read_stated
 from weighup.files.storage import check_version, read_json, write_atomically
 from weighup.problem import Problem
 
-FORMAT, VERSION = "weighup prior", 1
+FORMAT, VERSION = "weighup prior", 2  # version 1 has no curves
 
 
 class GaussiansSection(Section):
     shares: list[float] = Field(min_length=1)
     means: list[list[float]]
     covariances: list[list[list[float]]]
+
+
+class CurveSection(Section):
+    levels: list[float | str] = Field(min_length=2, max_length=1000)
+    means: list[Annotated[float, Field(ge=0, le=1)]]
+    deviations: list[Annotated[float, Field(ge=0, le=1)]]
 
 
 class SavedPrior(Section):
@@ -40,6 +46,7 @@ class SavedPrior(Section):
     groups: Any
     covariate: str | None = None
     bands: dict[str, Any] = {}
+    curves: dict[str, Any] = {}
 
 
 def prior_as_dict(prior: Prior) -> dict[str, Any]:
@@ -57,6 +64,10 @@ def prior_as_dict(prior: Prior) -> dict[str, Any]:
         "groups": plain(prior.groups),
         "covariate": prior.covariate,
         "bands": {level: plain(groups) for level, groups in prior.bands.items()},
+        "curves": {
+            name: {key: list(entries) for key, entries in curve._asdict().items()}
+            for name, curve in prior.curves.items()
+        },
     }
 
 
@@ -96,12 +107,31 @@ def read_saved_prior(data: Any, faults: Faults, place: Place) -> Prior:
                 if np.linalg.eigvalsh(covariances).min() <= 0:
                     raise InputError("a covariance is not positive definite")
                 found[key] = Gaussians(shares, np.array(section.means), covariances)
+    curves = _curves(file.curves, faults, (*place, "curves"))
     faults.raise_any()
     bands = {level: found["bands", level] for level in file.bands}
-    ranges = np.array(file.ranges).T
+    names, ranges = tuple(file.names), np.array(file.ranges).T
     return Prior(
-        file.over, tuple(file.names), ranges, file.skewed, found["groups",], file.broad, file.covariate, bands
+        file.over,
+        names,
+        ranges,
+        file.skewed,
+        found["groups",],
+        file.broad,
+        file.covariate,
+        bands,
+        curves=curves,
     )
+
+
+def _curves(data: Mapping[str, Any], faults: Faults, place: Place) -> dict[str, UsualCurve]:
+    curves = {}
+    for name, content in data.items():
+        if curve := faults.section(CurveSection, content, *place, name):
+            if not len(set(curve.levels)) == len(curve.levels) == len(curve.means) == len(curve.deviations):
+                faults.add((*place, name), "expected different levels, and a mean and a deviation for each")
+            curves[name] = UsualCurve(tuple(curve.levels), tuple(curve.means), tuple(curve.deviations))
+    return curves
 
 
 def with_own_prior(problem: Problem, faults: Faults) -> Problem:
@@ -136,7 +166,9 @@ def with_prior(problem: Problem, prior: Prior) -> Problem:
 def _fitted(prior: Prior, problem: Problem) -> Prior:
     if prior.covariate and prior.covariate in problem.parameters:
         prior = prior.given(band_of(problem.parameters[prior.covariate].value, prior.bands))
-    return prior.fitted_to(problem.UNKNOWNS, problem.decision.unknowns, problem.decision.ranges)
+    return prior.fitted_to(
+        problem.decision.model.ESTIMATES, problem.decision.model.names, problem.decision.model.ranges
+    )
 
 
 def band_of(value: float | str, bands: Mapping[str, object]) -> str:

@@ -67,7 +67,10 @@ def build_problem(document: Any, faults: Faults) -> Problem:
     is_diagram = isinstance(document, dict) and bool({"nodes", "utilities"} & document.keys())
     if isinstance(document, dict) and document.get("study") is not None:
         read_plan(document["study"], faults)
-    return with_own_prior((read_diagram if is_diagram else read_table)(document, faults), faults)
+    problem = (read_diagram if is_diagram else read_table)(document, faults)
+    with faults.at("classic"):
+        problem = problem.made_classic() if problem.classic else problem
+    return with_own_prior(problem, faults)
 
 
 def _finished(source: Source, reading: Reading) -> Problem:
@@ -78,6 +81,8 @@ def _finished(source: Source, reading: Reading) -> Problem:
         document = document | {
             "set": earlier | {name: str(value) for name, value in reading.parameters.items()}
         }
+    if isinstance(document, dict) and reading.classic is not None:
+        document = document | {"classic": reading.classic}
     if isinstance(document, dict) and reading.prior:
         document = document | {"prior": prior_as_dict(reading.prior)}
     return build_problem(document, Faults(source.name, source.locate))

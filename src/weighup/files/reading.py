@@ -9,7 +9,7 @@ from weighup.beliefs.priors import Prior
 from weighup.errors import InputError, listed, unknown
 from weighup.files.faults import Locator
 
-SCALE_KEYS = {"worst", "best", "better", "values", "labels"}
+SCALE_KEYS = {"worst", "best", "better", "values", "labels", "unordered", "peak_between"}
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Reading:
     sheet: str | None = None
     encoding: str | None = None
     decimal: str | None = None
+    classic: bool | None = None  # None leaves it to the file
     # Given a criterion and a few of its levels, returns "higher", "lower", or None to leave it out.
     ask_direction: Callable[[str, list[str]], str | None] | None = None
     described: Sequence[str] = ()  # columns that a problem file makes criteria, whatever they hold

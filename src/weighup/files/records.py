@@ -2,21 +2,22 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from weighup.errors import InputError, unknown
+from weighup.answers.likelihood import Likelihood
+from weighup.errors import InputError
 from weighup.files.faults import Faults, Section
 from weighup.files.priors import read_saved_prior, with_prior
 from weighup.files.problems import build_problem
 from weighup.files.storage import read_json, write_atomically
 from weighup.interview import Interview
-from weighup.methods.settings import Settings
+from weighup.methods import settings_from
+from weighup.policies.settings import Settings
 from weighup.problem import Problem
-from weighup.questions.answering import Likelihood
 from weighup.questions.base import Exchange, Question
 from weighup.questions.comparisons import Comparison
 from weighup.questions.gambles import Gamble
@@ -70,7 +71,7 @@ class Record:
 
     def resumed(self, problem: Problem | None, changes: Mapping[str, Any]) -> Interview:
         """With the saved problem or a revision of it, and with any settings changed."""
-        settings = replace(self.settings, **changes)
+        settings = settings_from({**asdict(self.settings), **changes})
         if self.exchanges and settings.method != self.settings.method:
             raise InputError(f"{self.source}: its answers were given to the method {self.settings.method!r}")
         saved = self.document.get("prior")
@@ -111,10 +112,7 @@ def open_record(path: Path) -> Record:
     assert file
     settings, exchanges = Settings(), []
     with faults.at("settings"):
-        names = [field.name for field in fields(Settings)]
-        for key in file.settings.keys() - set(names):
-            raise InputError(unknown("setting", key, names))
-        settings = Settings(**file.settings)
+        settings = settings_from(file.settings)
     for number, entry in enumerate(file.answers):
         with faults.at("answers", number):
             if question := read_question(entry.get("question"), faults, "answers", number):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
+from weighup.beliefs.domains import DOMAINS
 from weighup.beliefs.gaussians import Gaussians
 from weighup.beliefs.priors import Prior
 from weighup.errors import InputError, unknown
@@ -35,7 +36,7 @@ class PriorSection(GroupSection):
 
 def read_stated(problem: Problem, data: Any, elicit: Mapping[str, Any], faults: Faults) -> Prior | None:
     """A group inherits what it does not state from the prior's top level, and that from `elicit`."""
-    names, ranges = problem.decision.unknowns, problem.decision.ranges
+    names, ranges = problem.decision.model.names, problem.decision.model.ranges
     usual = {
         key: {
             name: value
@@ -73,7 +74,7 @@ def read_stated(problem: Problem, data: Any, elicit: Mapping[str, Any], faults: 
             "the groups' shares must be above 0 and sum to 1, and broad must be from 0 to below 1"
         )
     mixture = Gaussians(np.array(shares) / sum(shares), np.array(means), np.array(covariances))
-    return Prior(problem.UNKNOWNS, names, ranges, top.skewed, mixture, broad)
+    return Prior(problem.decision.model.ESTIMATES, names, ranges, top.skewed, mixture, broad)
 
 
 def _gaussian(
@@ -83,12 +84,13 @@ def _gaussian(
     stated: Mapping[str, Mapping[str, Any]],
     known: list[str],
 ) -> tuple[Array, Array]:
-    names, weights = problem.decision.unknowns, problem.UNKNOWNS == "weights"
+    values = problem.decision.model
+    names, domain = values.names, DOMAINS[values.ESTIMATES]
     index = {name: row for row, name in enumerate(names)}
     tied = [*top.correlations, *(group.correlations if group is not top else [])]
     for name in [*stated["mean"], *stated["sd"], *(name for entry in tied for name in entry[:-1])]:
         if name not in known:
-            raise InputError(unknown("criterion" if weights else "utility", name, known))
+            raise InputError(unknown(domain.NAMED, name, known))
     correlation, deviations = np.eye(len(known)), dict(stated["sd"])
     if (covariance := group.covariance or top.covariance) is not None:
         listed = list(group.mean or top.mean or stated["mean"])
@@ -109,9 +111,10 @@ def _gaussian(
             len(names)
         )
     mean, deviation = np.tile(np.array(UNIFORM if top.skewed else FLAT)[:, None], len(names))
+    limits = domain.limits(values.ranges)
     for name, row in index.items():
-        low, high = (0, 1) if weights else problem.decision.ranges[:, row]
-        if (name in stated["mean"]) != (name in deviations) or (weights and name not in deviations):
+        low, high = limits[:, row]
+        if (name in stated["mean"]) != (name in deviations):
             raise InputError(f"{name!r} needs both a mean and an sd")
         if name in deviations:
             mean[row] = (read_number(stated["mean"][name]) - low) / (high - low)
@@ -120,26 +123,7 @@ def _gaussian(
                 raise InputError(f"{name!r} needs a mean from {low:g} to {high:g}, and an sd above 0")
             if top.skewed and deviation[row] ** 2 > 0.7 * mean[row] * (1 - mean[row]):
                 raise InputError(f"the sd of {name!r} is too large for a mean so near the end of its range")
-    if weights and abs(mean.sum() - 1) > 0.03:
-        raise InputError(f"the mean weights sum to {mean.sum():g}, not 1")
+    domain.check_stated([name for name in names if name not in deviations], mean)
     if top.skewed:
-        mean, deviation = (_log_normal if weights else _logit_normal)(mean, deviation)
+        mean, deviation = domain.unbounded_moments(mean, deviation)
     return mean, correlation * np.outer(deviation, deviation)
-
-
-def _log_normal(mean: Array, deviation: Array) -> tuple[Array, Array]:
-    variance = np.log1p((deviation / mean) ** 2)
-    return np.log(mean) - variance / 2, np.sqrt(variance)
-
-
-def _logit_normal(mean: Array, deviation: Array) -> tuple[Array, Array]:
-    """The normals whose logistic transforms have these means and deviations, by fixed-point iteration."""
-    nodes, masses = np.polynomial.hermite_e.hermegauss(60)
-    masses, target = masses / masses.sum(), np.log(mean / (1 - mean))
-    centre, spread = target.copy(), np.minimum(deviation / (mean * (1 - mean)), 1.5)
-    for _ in range(200):
-        values = 1 / (1 + np.exp(-(centre + spread * nodes[:, None]).clip(-200, 200)))
-        found = masses @ values
-        centre += target - np.log(found / (1 - found))
-        spread *= (deviation**2 / (masses @ (values - found) ** 2)) ** 0.15
-    return centre, spread

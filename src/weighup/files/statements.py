@@ -8,11 +8,11 @@ import numpy as np
 
 from weighup.beliefs.region import Statement
 from weighup.decisions.conditions import Condition
-from weighup.decisions.criteria import Criterion
-from weighup.decisions.polynomials import Polynomial, add, is_constant, multiply
 from weighup.errors import InputError, unknown
 from weighup.files.cells import read_cell
 from weighup.files.formulas import MOST_CHARACTERS, Formulas, Token, evaluated, name_pattern, position_of
+from weighup.values.criteria import Criterion
+from weighup.values.polynomials import Polynomial, add, is_constant, multiply
 
 SPELLINGS = {"≤": "<=", "≥": ">=", "==": "=", "≠": "!="}
 COMPARISON = "<=|>=|==|!=|[<>=≤≥≠]"

@@ -80,8 +80,10 @@ def read_json(path: Path, format: str, version: int) -> dict[str, Any]:
 def check_version(data: Any, format: str, version: int) -> dict[str, Any]:
     if not isinstance(data, dict) or data.get("format") != format:
         raise InputError(f"not a {format} file")
-    if str(data.get("version")) != str(version):
-        raise InputError(f"has version {data.get('version')!r}, and this weighup reads {version}; upgrade it")
+    if str(data.get("version")) not in map(str, range(1, version + 1)):
+        raise InputError(
+            f"has version {data.get('version')!r}, and this weighup reads up to {version}; upgrade it"
+        )
     return data
 
 

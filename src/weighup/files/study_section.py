@@ -9,7 +9,7 @@ from pydantic import Field
 
 from weighup.errors import InputError, unknown
 from weighup.files.faults import Faults, Section
-from weighup.methods.settings import Settings
+from weighup.methods import settings_from
 
 PANEL_BLANK = "{panel_id}"
 
@@ -73,7 +73,7 @@ def read_plan(data: Any, faults: Faults) -> Plan:
     assert section and exits and checks
     settings = section.model_dump(include={"goal", "max_questions", "max_loss"}, exclude_none=True)
     with faults.at("study"):
-        Settings(**settings)
+        settings_from(settings)
     for name, link in exits.model_dump(exclude_none=True).items():
         with faults.at("study", "exits", name):
             if not re.fullmatch(r"https?://[\w.:\[\]-]+(/[!-~]*|\?[!-~]*)?", link, re.ASCII):

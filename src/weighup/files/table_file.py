@@ -1,6 +1,7 @@
 """A problem file that holds a table of options."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,6 @@ from pydantic import Field
 
 from weighup.beliefs.region import region_of
 from weighup.decisions.conditions import Condition
-from weighup.decisions.criteria import Criterion
 from weighup.decisions.measurements import Cell, mean_of
 from weighup.decisions.table import Categories, Table
 from weighup.errors import InputError, unknown
@@ -19,6 +19,7 @@ from weighup.files.faults import Faults
 from weighup.files.heading import Heading
 from weighup.files.statements import read_condition, read_level, read_statement
 from weighup.problem import Parameter, TableProblem
+from weighup.values.criteria import Criterion, Form
 
 
 class TableFile(Heading):
@@ -53,9 +54,10 @@ def read_table(document: Mapping[str, Any], faults: Faults) -> TableProblem:
                     "this names a criterion that is the same for every option; give its worst and best"
                 )
             statements.append(read_statement(text, names))
+    is_scoring_rule = len(names) < 2
     if statements:
         with faults.at("known"):
-            region_of(statements, len(names))
+            is_scoring_rule = not region_of(statements, len(names)).dimensions
     if len(columns) < len(file.criteria):
         faults.raise_any()  # the rest cannot be judged without every criterion
     deal_breakers = _conditions(file.deal_breakers, "deal_breakers", criteria, faults)
@@ -64,6 +66,9 @@ def read_table(document: Mapping[str, Any], faults: Faults) -> TableProblem:
         # Nothing tells the options apart. One flat criterion keeps the arithmetic whole.
         varying = [(Criterion(criteria[0].name, (0.0, 1.0)), [1.0] * len(file.options))]
     weighed = tuple(criterion for criterion, _ in varying)
+    if is_scoring_rule:
+        # With every weight fixed, the author has said how options are scored, and no trade-off is asked.
+        weighed = tuple(replace(each, form=Form.STATED) if each.ordered else each for each in weighed)
     categories = _categories(file.categories, weighed, constant, faults) if file.categories else None
     faults.raise_any()
     ruled_out = _ruled_out(deal_breakers, list(file.options), columns)
@@ -79,11 +84,12 @@ def read_table(document: Mapping[str, Any], faults: Faults) -> TableProblem:
         ruled_out,
         tuple(impossible),
         categories,
+        classic=is_scoring_rule and all(criterion.ordered for criterion in weighed),
     )
     notes += [f"{option!r} is ruled out by the deal-breaker {text!r}." for option, text in ruled_out.items()]
     return TableProblem(
         decision=table,
-        **file.texts(),
+        **file.common(),
         notes=(*file.notes, *notes),
         document=document,
         statements=tuple(statements),
@@ -173,9 +179,10 @@ def _categories(
                         f"starts at {value:g}, but values run from 0 (all worst) to 1 (all best)"
                     )
                 starts[name] = np.full(len(criteria), value)
-    order = sorted(starts, key=lambda name: starts[name].sum())
+    ordered = [criterion.ordered for criterion in criteria]
+    order = sorted(starts, key=lambda name: starts[name] @ ordered or starts[name].sum())
     profiles = np.array([starts[name] for name in order]).reshape(len(order), len(criteria))
-    rises = np.diff(profiles, axis=0)
+    rises = np.diff(profiles[:, ordered if any(ordered) else slice(None)], axis=0)
     if len(given) < 2:
         faults.add(("categories",), "expected at least two")
     elif len(order) == len(given) and profiles[0].max() > 0:
@@ -185,4 +192,6 @@ def _categories(
             faults.add(
                 ("categories", name), "must start above the category below it, and no lower on any criterion"
             )
-    return Categories(tuple(order), profiles[1:])
+    return Categories(
+        tuple(order), profiles[1:], np.array([not isinstance(given[name], dict) for name in order[1:]])
+    )

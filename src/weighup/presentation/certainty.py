@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from weighup.language import _
 from weighup.presentation.numbers import joined, number, share
-from weighup.presentation.reasons import reasons_for
+from weighup.presentation.reasons import Reasons, reasons_for
 from weighup.result import Result
 
 TOO_SMALL = "There are too many possible outcomes for the sample, so the true entropy is higher."
@@ -23,7 +23,7 @@ REASONS = {
 def certainty(result: Result) -> Iterator[str]:
     """For everyone."""
     reasons = reasons_for(result)
-    if result.method.settings.goal != "choose":
+    if result.policy.settings.goal != "choose":
         yield _(
             "This is an estimate from your answers. Things that are close together could be the other way "
             "round."
@@ -40,6 +40,7 @@ def certainty(result: Result) -> Iterator[str]:
             yield _("For {options} it is {chances}.").format(
                 options=names if len(names) < 60 else _("the others, in order,"), chances=joined(others)
             )
+        yield from _stakes(result, reasons)
     if result.evidence:
         sentence = _(
             "Doubt about the evidence: the figures are estimates. Counting that too, "
@@ -48,16 +49,29 @@ def certainty(result: Result) -> Iterator[str]:
         yield sentence.format(option=best, chance=share(result.evidence.chance_best))
 
 
+def _stakes(result: Result, reasons: Reasons) -> Iterator[str]:
+    if result.too_close_to_call:
+        shortlist = result.shortlist
+        if len(result.close) + 1 < len(result.order):
+            yield _("The chance that one of these fits you best is {chance}.").format(
+                chance=share(shortlist.chance)
+            )
+        if amount := reasons.amount(shortlist.loss.at_stake):
+            sentence = _("Whichever of them you take, on average you give up no more than {amount}.")
+            yield sentence.format(amount=amount)
+    elif amount := reasons.amount(result.policy.goal.loss(result.belief).at_stake):
+        yield _("On average, that doubt costs about as much as {amount}.").format(amount=amount)
+
+
 def particulars(result: Result) -> Iterator[str]:
     """For analysts."""
     details = result.details
     if not result.settled and (result.exchanges or result.reason):
         yield stopping(result)
     if result.answered:
-        yield (
-            f"Expected loss: {number(result.expected_loss, 2)}, from {number(result.losses[0], 2)} before "
-            "any answers."
-        )
+        yield (f"Expected loss: {loss_text(result)}, from {number(result.losses[0], 2)} before any answers.")
+    if result.too_close_to_call and result.policy.settings.goal == "choose":
+        yield f"Expected loss within the shortlist: at most {number(result.shortlist.loss.stated, 2)}."
     if "entropy" in details:
         yield f"Decision entropy: {details['entropy']:.3f} bits."
     if "entropy_range" in details:
@@ -76,6 +90,13 @@ def particulars(result: Result) -> Iterator[str]:
             "Earlier answers that no longer apply to this problem, and are kept but not used: "
             f"{result.set_aside}."
         )
+
+
+def loss_text(result: Result) -> str:
+    """The expected loss, and what that is in a criterion's own units."""
+    goal = result.policy.goal
+    amount = reasons_for(result).amount(goal.loss(result.belief).at_stake) if goal.IN_VALUE else None
+    return number(result.expected_loss, 2) + (f" (worth {amount})" if amount else "")
 
 
 def stopping(result: Result) -> str:

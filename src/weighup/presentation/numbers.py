@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from weighup.decisions.criteria import Criterion, Level
 from weighup.language import _, local_digits
 from weighup.questions.levels import question_step, round_step
+from weighup.values.criteria import Criterion, Level
 
 CURRENCIES = ("$", "€", "£", "¥")
 
@@ -52,12 +52,20 @@ def level_text(criterion: Criterion, level: Level, out_of: int | None = None) ->
     return f"{number(level)}{' ' * (criterion.unit != '%')}{criterion.unit}".strip()
 
 
-def rounded(criterion: Criterion, level: float) -> Level:
-    """A computed level, to the precision that matters on its scale. A small one never becomes zero."""
+def rounded(criterion: Criterion, level: float, width: float = 1.0) -> Level:
+    """A computed level, as precise as matters across this share of the range, and never rounded to zero."""
     if criterion.labels:
         return criterion.shown(min(max(level, 0), len(criterion.labels) - 1))
-    step = 10 ** math.floor(math.log10(round_step(question_step(criterion) / 2)))
+    step = 10 ** math.floor(math.log10(round_step(question_step(criterion, width) / 2)))
     return float(f"{round(level / step) * step:.14g}") or float(f"{level:.1g}")
+
+
+def change_text(criterion: Criterion, change: float) -> str:
+    """A rough difference between two levels."""
+    change = float(f"{change:.1g}" if criterion.risk else f"{change:.2g}")
+    if criterion.unit in CURRENCIES and change < 10:
+        return criterion.unit + local_digits(f"{max(change, 0.01):.2f}")
+    return level_text(criterion, max(change, 1e-6) if criterion.risk else change)
 
 
 def joined(names: Sequence[str]) -> str:
@@ -95,3 +103,16 @@ def end_texts(criterion: Criterion) -> tuple[str, str]:
     )
     out_of = denominator([float(worst), float(best)]) if criterion.risk else None
     return level_text(criterion, worst, out_of), level_text(criterion, best, out_of)
+
+
+def swing_text(criterion: Criterion) -> str:
+    """The change that its weight stands for."""
+    return span(*end_texts(criterion)) if criterion.ordered else _("your least to your most liked")
+
+
+def end_cells(criterion: Criterion) -> tuple[str, str]:
+    """For columns headed worst and best."""
+    if criterion.ordered:
+        return end_texts(criterion)
+    levels = joined(criterion.labels) if criterion.labels else span(*end_texts(criterion))
+    return "a matter of taste", f"one of {levels}" if criterion.labels else f"somewhere from {levels}"

@@ -1,14 +1,16 @@
 """An analysis in words and tables."""
 
 from collections.abc import Iterator, Sequence
+from functools import singledispatch
 
 import numpy as np
 
-from weighup.analysis.overview import Overview, TableOverview
+from weighup.analysis.overview import Overview
 from weighup.analysis.smaa import Smaa
+from weighup.analysis.standings import Standings
 from weighup.numerics import Array
 from weighup.presentation.blocks import Block, Grid
-from weighup.presentation.certainty import TOO_SMALL, stopping
+from weighup.presentation.certainty import TOO_SMALL, loss_text, stopping
 from weighup.presentation.numbers import joined, number, share
 from weighup.presentation.reasons import MOST_ROWS
 from weighup.result import Result
@@ -39,10 +41,28 @@ def overview_blocks(overview: Overview, result: Result) -> list[Block]:
             ["The chance that the row beats the column."],
             _grid("Option", rivals, numbers[: len(top)], standings.pairwise_winning[np.ix_(places, places)]),
         ),
-        *(_table_blocks(overview.standings, order) if isinstance(overview, TableOverview) else ()),
+        *_own_blocks(standings, order),
     ]
 
 
+@singledispatch
+def _own_blocks(standings: Standings, order: Array) -> Iterator[Block]:
+    yield from ()
+
+
+@singledispatch
+def _own_findings(standings: Standings) -> Iterator[str]:
+    yield from ()
+
+
+@_own_findings.register
+def _table_findings(smaa: Smaa) -> Iterator[str]:
+    yield f"Could be best: {joined([smaa.table.options[row] for row in smaa.winners])}."
+    if pairs := [f"{worse} (by {better})" for worse, better in smaa.dominated.items()]:
+        yield f"Dominated, on mean values: {joined(pairs)}."
+
+
+@_own_blocks.register
 def _table_blocks(smaa: Smaa, order: Array) -> Iterator[Block]:
     table = smaa.table
     winners = [table.options[row] for row in smaa.winners[:MOST_COLUMNS]]
@@ -62,15 +82,12 @@ def _findings(overview: Overview, result: Result) -> Iterator[str]:
     standings, leader = overview.standings, leading(overview)[0]
     yield from result.problem.notes
     yield f"Most often first: {overview.names[leader]} ({share(standings.rank_acceptability[leader, 0])})."
-    if isinstance(standings, Smaa):
-        yield f"Could be best: {joined([overview.names[row] for row in standings.winners])}."
-        if pairs := [f"{w} (by {b})" for w, b in standings.dominated.items()]:
-            yield f"Dominated, on mean values: {joined(pairs)}."
+    yield from _own_findings(standings)
     if result.reason:
         yield stopping(result)
     else:
         sentence = "Questions are worth asking: answers could remove an expected loss of {loss}."
-        yield sentence.format(loss=number(result.expected_loss, 2))
+        yield sentence.format(loss=loss_text(result))
     yield "Decision entropy: {bits} bits.".format(bits=f"{overview.entropy.bits:.3f}")
     if overview.entropy.sample_too_small:
         yield TOO_SMALL

@@ -1,14 +1,16 @@
 """A problem, a solved diagram and a learned prior, in words."""
 
+from functools import singledispatch
+
 import numpy as np
 
 from weighup.beliefs.learning import Learned
-from weighup.decisions.diagrams.diagram import Diagram
+from weighup.decisions.base import Decision
 from weighup.decisions.table import Table
 from weighup.language import _
 from weighup.numerics import Array
 from weighup.presentation.blocks import Block, Grid
-from weighup.presentation.numbers import end_texts, joined, number, span
+from weighup.presentation.numbers import end_cells, joined, number, span
 from weighup.problem import Problem
 
 MOST_LISTED = 30
@@ -16,11 +18,8 @@ MOST_LISTED = 30
 
 def introduction(problem: Problem) -> list[Block]:
     """What was understood."""
-    sentences, table, grid = [problem.description], problem.decision, None
-    if isinstance(table, Table):
-        sentences.append(f"The options: {joined(table.options)}.")
-        rows = [[criterion.name, *end_texts(criterion)] for criterion in table.criteria]
-        grid = Grid(["Criterion", "Worst", "Best"], rows)
+    options, grid = _understood(problem.decision)
+    sentences = [problem.description, *options]
     for name, parameter in problem.parameters.items():
         value = parameter.value if isinstance(parameter.value, str) else number(parameter.value)
         sentences.append(f"{parameter.description or name}: {value}.")
@@ -28,22 +27,29 @@ def introduction(problem: Problem) -> list[Block]:
     return [Block(problem.title, [sentence.strip() for sentence in sentences if sentence], grid)]
 
 
+@singledispatch
+def _understood(decision: Decision) -> tuple[list[str], Grid | None]:
+    return [], None
+
+
+@_understood.register
+def _understood_table(table: Table) -> tuple[list[str], Grid | None]:
+    rows = [[criterion.name, *end_cells(criterion)] for criterion in table.criteria]
+    return [f"The options: {joined(table.options)}."], Grid(["Criterion", "Worst", "Best"], rows)
+
+
 def option_names(problem: Problem) -> list[str]:
-    """A table's options, or those of a diagram's first decision."""
-    decision = problem.decision
-    if isinstance(decision, Diagram):
-        return [state for node in decision.network.decisions[:1] for state in node.states]
-    assert isinstance(decision, Table)
-    more = len(decision.options) - MOST_LISTED
-    return [*decision.options[:MOST_LISTED], *[_("{count} more").format(count=more)] * (more > 0)]
+    options = problem.decision.first_options
+    more = len(options) - MOST_LISTED
+    return [*options[:MOST_LISTED], _("{count} more").format(count=more)] if more > 0 else list(options)
 
 
 def solution_blocks(problem: Problem, clauses: list[str], value: float) -> list[Block]:
-    title = "The best strategy at the mean utilities" if problem.decision.unknowns else "The best strategy"
+    title = "The best strategy at the mean utilities" if problem.decision.model.names else "The best strategy"
     return [
         *introduction(problem),
         Block(title, clauses),
-        Block("Expected utility", [number(value, 3 if problem.decision.unknowns else 8)]),
+        Block("Expected utility", [number(value, 3 if problem.decision.model.names else 8)]),
     ]
 
 
@@ -63,4 +69,15 @@ def learned_blocks(learned: Learned, people: Array) -> list[Block]:
         for name, row in zip(prior.names[:40], people.astype(float), strict=False)
     ]
     grid = Grid([prior.over.capitalize(), "Mean", "9 people in 10"], rows)
-    return [Block(f"A prior learned from {learned.people:,} people", facts, grid)]
+    blocks = [Block(f"A prior learned from {learned.people:,} people", facts, grid)]
+    if prior.curves:
+        rows = [
+            [name, level if isinstance(level, str) else number(level, 4), f"{mean:.0%}", f"{deviation:.0%}"]
+            for name, curve in list(prior.curves.items())[:MOST_LISTED]
+            for level, mean, deviation in zip(*curve, strict=True)
+            if deviation > 1e-6 or 1e-6 < mean < 1 - 1e-6
+        ]
+        sentence = "What each level is worth, from 0% for a person's worst level to 100% for their best."
+        grid = Grid(["Criterion", "Level", "Mean", "Standard deviation"], rows)
+        blocks.append(Block("Their curves", [*learned.notes, sentence], grid))
+    return blocks

@@ -44,7 +44,7 @@ def card_text(card: tuple[Entry, ...]) -> str:
 
 def practice_question(first: Stage) -> Wording | None:
     """One that looks like the real ones, in which A is better in every way."""
-    decision = first.method.problem.decision
+    decision = first.policy.problem.decision
     easy = (
         question.dominated(decision)
         for question, _score in islice(first.candidates(), 200 * bool(first.question))
@@ -66,7 +66,7 @@ def _comparison(question: Comparison, table: Table) -> Wording:
             Entry(
                 c.name,
                 level_text(c, this[c.name], out_of),
-                bool(c.value(c.position(this[c.name])) > c.value(c.position(other[c.name]))),
+                c.ordered and bool(c.value(c.position(this[c.name])) > c.value(c.position(other[c.name]))),
                 (round(float(this[c.name]) * out_of), out_of) if c.risk else None,
             )
             for c in criteria

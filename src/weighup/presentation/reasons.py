@@ -2,24 +2,29 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from functools import singledispatch
+from typing import ClassVar
 
 import numpy as np
 
-from weighup.analysis.explanation import attribute_differences, gap_shares
+from weighup.analysis.explanation import agreed_gaps, attribute_differences, gap_shares
+from weighup.decisions.base import Decision
 from weighup.decisions.diagrams.diagram import Diagram, StrategyAppraisal
 from weighup.decisions.measurements import Measurement
 from weighup.decisions.table import Table
 from weighup.language import _, local_digits
 from weighup.presentation.blocks import Branch, Grid
 from weighup.presentation.numbers import (
+    CURRENCIES,
+    change_text,
     denominator,
-    end_texts,
     joined,
     level_text,
     number,
     rough_frequency,
     rounded,
     span,
+    swing_text,
     telling_denominator,
 )
 from weighup.result import Result
@@ -27,10 +32,14 @@ from weighup.result import Result
 MOST_ROWS = 20
 MOST_REASONS = 3
 MOST_DIFFERENCES = 7
+CURRENCY_CODES = ("EUR", "USD", "GBP", "CHF", "JPY", "CAD", "AUD")
 
 
 class Reasons(ABC):
     """The words that differ between a table and a diagram."""
+
+    MOST_STRATEGIES: ClassVar[int]  # listed beside the best
+    MOST_PLAIN_PREFERENCES: ClassVar[int]  # that a patient is shown
 
     def __init__(self, result: Result) -> None:
         self.result, self.best = result, int(result.order[0])
@@ -54,20 +63,32 @@ class Reasons(ABC):
         """The figures that `why` introduces, if it does not give them itself."""
         return None
 
+    def amount(self, at_stake: float) -> str | None:
+        """A loss in terms that the person has weighed, if there are any."""
+        return None
+
+    def marked(self, name: str, text: str) -> str:
+        """So that an estimate is not credited to answers that were about other things."""
+        return _("{estimate} (not asked)").format(estimate=text) if name in self.result.unasked else text
+
     def value(self, value: float) -> str:
         return local_digits(f"{value:.3f}")
 
 
 def reasons_for(result: Result) -> Reasons:
-    decision = result.problem.decision
-    if isinstance(decision, Table):
-        return TableReasons(result, decision)
-    assert isinstance(decision, Diagram)
-    return DiagramReasons(result, decision)
+    return _reasons(result.problem.decision, result)
+
+
+@singledispatch
+def _reasons(decision: Decision, result: Result) -> Reasons:
+    raise NotImplementedError(type(decision))
 
 
 class TableReasons(Reasons):
-    def __init__(self, result: Result, table: Table) -> None:
+    MOST_STRATEGIES = MOST_ROWS
+    MOST_PLAIN_PREFERENCES = 12
+
+    def __init__(self, table: Table, result: Result) -> None:
         super().__init__(result)
         self.table = table
 
@@ -78,7 +99,8 @@ class TableReasons(Reasons):
         if self.rival is None:
             yield _("It is the only option.")
             return
-        shares = gap_shares(self.table, self.result.belief, self.best, self.rival)
+        pair = self.table, self.result.belief, self.best, self.rival
+        shares = gap_shares(*pair) * agreed_gaps(*pair)
         ahead = [j for j in np.argsort(-shares)[:MOST_REASONS] if shares[j] > 1e-9]
         behind = [j for j in np.argsort(shares)[:MOST_REASONS] if shares[j] < -1e-9]
         for criteria, one, other in ((ahead, self.best, self.rival), (behind, self.rival, self.best)):
@@ -88,22 +110,45 @@ class TableReasons(Reasons):
                     other=self.name(other),
                     criteria=joined([_compared(self.table, j, one, other) for j in criteria]),
                 )
-        if not ahead and not behind:
+        unasked = [name for j in (*ahead, *behind) if (name := self.table.unknowns[j]) in self.result.unasked]
+        if np.array_equal(self.table.shares[self.best], self.table.shares[self.rival]):
             yield _("They are the same on every criterion that counts.")
+        elif behind and self.result.answered and unasked:
+            sentence = _("You were not asked about {criteria}, so how much that counts is assumed.")
+            yield sentence.format(criteria=joined(unasked))
         elif behind and self.result.answered and not self.result.too_close_to_call:
             yield _("By your answers, the first of these differences counts for more.")
+
+    def amount(self, at_stake: float) -> str | None:
+        """Money if it was asked about, or else the criterion that counts for most."""
+        changes, result = self.result.in_units(at_stake), self.result
+
+        def suitability(name: str) -> tuple[bool, bool, float]:
+            column = self.table.index[name]
+            steps = self.table.model.steps[column]
+            is_money = steps.criterion.unit in CURRENCIES or steps.criterion.unit.upper() in CURRENCY_CODES
+            return name not in result.unasked, is_money, result.estimates[name].mean * steps.width
+
+        if not changes or at_stake <= 0:
+            return None
+        name = max(changes, key=suitability)
+        change = change_text(self.table.criteria[self.table.index[name]], changes[name])
+        return _("a change of {change} in {criterion}").format(change=change, criterion=name)
 
     def preferences(self) -> Grid:
         rows, estimates = [], self.result.estimates
         for criterion in sorted(self.table.criteria, key=lambda each: -estimates[each.name].mean):
             mean, low, high = estimates[criterion.name]
-            swing = span(*end_texts(criterion))
-            rows.append([criterion.name, swing, f"{mean:.0%}", span(f"{low:.0%}", f"{high:.0%}")])
+            weight = self.marked(criterion.name, f"{mean:.0%}")
+            rows.append([criterion.name, swing_text(criterion), weight, span(f"{low:.0%}", f"{high:.0%}")])
         return Grid([_("Criterion"), _("Change"), _("Weight"), _("Likely range")], rows)
 
 
 class DiagramReasons(Reasons):
-    def __init__(self, result: Result, diagram: Diagram) -> None:
+    MOST_STRATEGIES = 5  # their names are long
+    MOST_PLAIN_PREFERENCES = 0  # utilities are numbers for analysts, under names that a patient has not seen
+
+    def __init__(self, diagram: Diagram, result: Result) -> None:
         super().__init__(result)
         appraisal = result.belief.appraisal
         assert isinstance(appraisal, StrategyAppraisal)
@@ -144,7 +189,11 @@ class DiagramReasons(Reasons):
 
     def preferences(self) -> Grid:
         rows = [
-            [unknown.description or unknown.name, number(mean, 3), span(number(low, 3), number(high, 3))]
+            [
+                unknown.description or unknown.name,
+                self.marked(unknown.name, number(mean, 3)),
+                span(number(low, 3), number(high, 3)),
+            ]
             for unknown, (mean, low, high) in zip(
                 self.diagram.elicited, self.result.estimates.values(), strict=True
             )
@@ -152,10 +201,19 @@ class DiagramReasons(Reasons):
         return Grid([_("What"), _("Utility"), _("Likely range")], rows)
 
 
+_reasons.register(Table, TableReasons)
+_reasons.register(Diagram, DiagramReasons)
+
+
 def _compared(table: Table, column: int, *options: int) -> str:
     criterion = table.criteria[column]
     cells = [table.columns[column][option] for option in options]
-    levels = [rounded(criterion, c.mean) if isinstance(c, Measurement) else criterion.shown(c) for c in cells]
+    levels = [
+        rounded(criterion, c.mean, table.model.steps[column].width)
+        if isinstance(c, Measurement)
+        else criterion.shown(c)
+        for c in cells
+    ]
     out_of = denominator(map(float, levels)) if criterion.risk else None
     one, other = (level_text(criterion, level, out_of) for level in levels)
     return _("{criterion} ({one} against {other})").format(criterion=criterion.name, one=one, other=other)

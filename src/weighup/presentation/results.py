@@ -3,12 +3,12 @@
 from weighup.language import _
 from weighup.presentation.blocks import Block, Grid
 from weighup.presentation.certainty import certainty, particulars
+from weighup.presentation.curves import curve_sentences
 from weighup.presentation.numbers import joined, share
 from weighup.presentation.reasons import MOST_ROWS, Reasons, reasons_for
 from weighup.result import Result
 
 LONG_NAME = 60
-LONG_ROWS = 5
 
 
 def headline(result: Result) -> Block:
@@ -19,13 +19,13 @@ def headline(result: Result) -> Block:
             "may like to start again, or to talk the questions through with someone."
         )
         return Block(_("No clear result"), [advice])
-    match result.method.settings.goal:
+    match result.policy.settings.goal:
         case "rank":
             return Block(_("The order that fits your answers"), (), standings(reasons))
         case "sort":
             return Block(_("The groups that fit your answers"), (), standings(reasons))
         case "measure":
-            return Block(_("What matters to you"), (), reasons.preferences())
+            return preferences(reasons)
     names = [reasons.name(strategy) for strategy in (reasons.best, *result.close[:6])]
     if result.too_close_to_call:
         verdict = _("Too close to call")
@@ -45,7 +45,7 @@ def headline(result: Result) -> Block:
 
 def summary(result: Result, technical: bool = True) -> list[Block]:
     """Without `technical`, it holds only what a patient needs, and fits one page."""
-    reasons, goal = reasons_for(result), result.method.settings.goal
+    reasons, goal = reasons_for(result), result.policy.settings.goal
     if result.flagged:
         return [headline(result)]
     blocks = [
@@ -56,20 +56,23 @@ def summary(result: Result, technical: bool = True) -> list[Block]:
         blocks.append(Block(_("Why"), why, reasons.differences()))
     if goal == "choose" and len(result.order) > 2 and technical:
         blocks.append(Block(_("The options"), (), standings(reasons)))
-    # A diagram's utilities are numbers for analysts, under names that a patient has not seen.
-    most = 3 * MOST_ROWS if technical else 12 * (result.problem.NOUN == "table")
-    if goal != "measure" and 1 < len(result.belief.samples) <= most and result.answered:
-        blocks.append(Block(_("What matters to you"), (), reasons.preferences()))
+    most = 3 * MOST_ROWS if technical else reasons.MOST_PLAIN_PREFERENCES
+    if goal != "measure" and 1 < len(result.estimates) <= most and result.answered:
+        blocks.append(preferences(reasons))
     return blocks
 
 
+def preferences(reasons: Reasons) -> Block:
+    return Block(_("What matters to you"), curve_sentences(reasons.result), reasons.preferences())
+
+
 def standings(reasons: Reasons) -> Grid:
-    result, goal = reasons.result, reasons.result.method.settings.goal
-    most = None if goal != "choose" else MOST_ROWS if result.problem.NOUN == "table" else LONG_ROWS
+    result, goal = reasons.result, reasons.result.policy.settings.goal
+    most = reasons.MOST_STRATEGIES if goal == "choose" else None
     rows = [
         [
             name := reasons.name(strategy),
-            reasons.value(result.belief.appraisal.means[strategy]),
+            reasons.value(result.means[strategy]),
             result.categories[name] if goal == "sort" else share(result.chances[strategy]),
         ]
         for strategy in result.order[:most]

@@ -1,1 +1,1 @@
-"""Each kind of question, and how people answer."""
+"""Each kind of question."""

@@ -25,15 +25,15 @@ def checked_choice(answer: object) -> str:
 
 @dataclass(frozen=True)
 class Contrast:
-    """What taking side A gains and loses, each as a weighted sum of the decision's features."""
+    """How side A differs from side B. A gap that is positive for a person is a gain, and any other a loss."""
 
-    gain: Mapping[int, float]
-    loss: Mapping[int, float]
+    gaps: tuple[Mapping[int, float], ...]  # each a weighted sum of the value model's features
     risk: float = 0.0  # the log odds against a small risk that A avoids; negative if A runs it
     scale: float = 0.0  # of the utilities, if the sides can differ by too little of it to feel
 
     def reversed(self) -> "Contrast":
-        return Contrast(self.loss, self.gain, -self.risk, self.scale)
+        gaps = tuple({row: -factor for row, factor in gap.items()} for gap in self.gaps)
+        return Contrast(gaps, -self.risk, self.scale)
 
 
 class Question(Protocol):
@@ -74,8 +74,8 @@ class Exchange:
     answer: Answer
 
 
-class Catalogue(Protocol):
-    """All questions of one kind, in families.
+class Families(Protocol):
+    """A catalogue that lists all questions of one kind.
 
     A family places each sample on one line, and each of its questions sets a level on that line.
     The log of gain over loss for side A is the position less the level.

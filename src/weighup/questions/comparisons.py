@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from weighup.decisions.criteria import Criterion, Level
 from weighup.decisions.table import Table
 from weighup.errors import InputError
 from weighup.questions.base import Answer, Contrast, checked_choice
+from weighup.values.criteria import Criterion, Level
 
 RATING_KINDS = ("exact_swing", "interval_swing")
 
@@ -44,23 +44,25 @@ class Comparison:
     def contrast(self, decision: Table) -> Contrast | None:
         if not isinstance(decision, Table):
             return None
-        gaps = {}
+        gaps, directions = [], set[bool]()
         for name, level in self.a.items():
             if level == self.b[name]:
                 continue
             if name not in decision.index:
                 return None
-            criterion = decision.criteria[decision.index[name]]
+            column = decision.index[name]
+            criterion = decision.criteria[column]
             levels = level, self.b[name]
-            readable = all(x in criterion.labels if criterion.labels else isinstance(x, Real) for x in levels)
+            readable = all(map(criterion.has_level, levels))
             # A unit that was only added or dropped leaves the numbers' meaning as it was.
             if not readable or len({self.units[name], unit_of(criterion)} - {""}) > 1:
                 return None
-            a, b = (float(criterion.value(criterion.position(x))) for x in levels)
-            gaps[decision.index[name]] = a - b
-        gain = {row: gap for row, gap in gaps.items() if gap > 0}
-        loss = {row: -gap for row, gap in gaps.items() if gap < 0}
-        return Contrast(gain, loss) if (gain and loss) or (self.check == "dominated" and gaps) else None
+            steps, rows = decision.model.steps[column], decision.model.rows[column]
+            a, b = steps.shares(criterion.value(np.array([criterion.position(x) for x in levels])))
+            if gap := {rows.start + step: share for step, share in enumerate((a - b).tolist()) if share}:
+                gaps.append(gap)
+                directions |= {sum(gap.values()) > 0} if criterion.ordered else {True, False}
+        return Contrast(tuple(gaps)) if len(directions) == 2 or (self.check == "dominated" and gaps) else None
 
     def checked(self, answer: object) -> Answer:
         if self.kind not in RATING_KINDS:
@@ -82,6 +84,8 @@ class Comparison:
     def dominated(self, decision: Table) -> "Comparison | None":
         levels = {}
         for criterion in (decision.criteria[decision.index[name]] for name in self.a):
+            if not criterion.ordered and self.a[criterion.name] != self.b[criterion.name]:
+                return None
             ends = [criterion.position(side[criterion.name]) for side in (self.a, self.b)]
             worse, better = sorted(ends, reverse=criterion.best < criterion.worst)
             levels[criterion] = better, worse

@@ -9,12 +9,13 @@ import numpy as np
 
 from weighup.decisions.diagrams.diagram import Diagram
 from weighup.numerics import Array, kernel
-from weighup.questions.answering import ratio
 from weighup.questions.base import Answer, Contrast, Positions, checked_choice
+from weighup.questions.margins import ratio
 
 BEST, WORST = 0, 1
-_RISKS = [0.001, 0.002, 0.003, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4]
-PICTURABLE = np.array([*_RISKS, 0.5, *(1 - risk for risk in reversed(_RISKS))])
+RISKS = (0.001, 0.002, 0.003, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4)
+TINY_RISKS = (1e-6, 2e-6, 5e-6, 1e-5, 2e-5, 5e-5, 1e-4, 2e-4, 5e-4)  # for problems that have such risks
+LONGEST_FELT_ODDS = 1000  # smaller risks are taken to be overrated by no larger a factor
 MOST_CHAINED_OUTCOMES = 24
 OFTEN_ORDERED = 0.25
 CLEARLY_ORDERED = 0.75  # a chained gamble's outcomes come in this order for at least this share of people
@@ -46,10 +47,9 @@ class Gamble:
         certain, gamble = sorted((self.a, self.b), key=len)
         sure, better, worse = (decision.index[name] for name in (*certain, *gamble))
         chance, risk = gamble.values()
-        odds = max(math.log(chance / risk), 0.0)
-        playing_safe = Contrast(
-            {sure: risk, worse: -risk}, {better: chance, sure: -chance}, odds, decision.scale
-        )
+        odds = math.log(min(max(chance / risk, 1), LONGEST_FELT_ODDS))
+        gaps = {sure: risk, worse: -risk}, {sure: chance, better: -chance}
+        playing_safe = Contrast(gaps, odds, decision.scale)
         return playing_safe if certain is self.a else playing_safe.reversed()
 
     def checked(self, answer: object) -> Answer:
@@ -74,30 +74,42 @@ class Gamble:
         return shown | ({"check": self.check} if self.check else {})
 
 
+def chances_down_to(risk: float) -> Array:
+    """The chances of the better outcome that a gamble may show, in a problem with a risk this small.
+
+    They reach ten times lower, since only that tells someone who would refuse the risk from someone who
+    overrates it.
+    """
+    risks = [*(tiny for tiny in TINY_RISKS if 2.5 * tiny > risk / 10), *RISKS]
+    return np.array([*RISKS, 0.5, *(1 - each for each in reversed(risks))])
+
+
 class Gambles:
     """A family for each three outcomes: sure, better and worse. Side A is the sure one."""
 
-    def __init__(self, diagram: Diagram, triples: Array) -> None:
-        self._diagram, self._triples = diagram, triples
+    def __init__(self, diagram: Diagram, triples: Array, chances: Array) -> None:
+        self._diagram, self._triples, self._chances = diagram, triples, chances
         self._rows = np.unique(triples)
         self._places = np.searchsorted(self._rows, triples)
-        self.levels = np.broadcast_to(np.log(PICTURABLE / (1 - PICTURABLE)), (len(triples), len(PICTURABLE)))
+        self.levels = np.broadcast_to(np.log(chances / (1 - chances)), (len(triples), len(chances)))
 
     @classmethod
-    def standard(cls, diagram: Diagram, prior_samples: Array) -> "Gambles":
+    def standard(cls, diagram: Diagram, prior_samples: Array, chances: Array) -> "Gambles":
         """Against the best and the worst outcome."""
         rows = np.arange(len(diagram.outcomes))
-        varying = np.flatnonzero(np.ptp(diagram.features(prior_samples, rows), axis=1) > 0)
+        varying = np.flatnonzero(np.ptp(diagram.model.features(prior_samples, rows), axis=1) > 0)
         sure = varying[varying > WORST]
-        return cls(diagram, np.column_stack([sure, np.full_like(sure, BEST), np.full_like(sure, WORST)]))
+        return cls(
+            diagram, np.column_stack([sure, np.full_like(sure, BEST), np.full_like(sure, WORST)]), chances
+        )
 
     @classmethod
-    def chained(cls, diagram: Diagram, prior_samples: Array) -> "Gambles":
+    def chained(cls, diagram: Diagram, prior_samples: Array, chances: Array) -> "Gambles":
         """Against two of the problem's likeliest outcomes, or the best and one of them."""
         likeliest = np.argsort([-outcome.chance for outcome in diagram.outcomes], kind="stable")
         own = [row for row in likeliest.tolist() if diagram.outcomes[row].scope][:MOST_CHAINED_OUTCOMES]
         rows = np.unique([BEST, *own]) if own else np.zeros(0, dtype=int)
-        utilities = diagram.features(prior_samples, rows)
+        utilities = diagram.model.features(prior_samples, rows)
         above = (utilities[:, None] > utilities[None]).mean(axis=2) >= CLEARLY_ORDERED
         scopes = [diagram.outcomes[row].scope for row in rows]
         related = np.array([[one == other or not one for other in scopes] for one in scopes], dtype=bool)
@@ -106,17 +118,17 @@ class Gambles:
         better, sure, worse = np.nonzero(often_above[:, :, None] & above[None] & above[:, None])
         varies = np.ptp(utilities, axis=1) > 0
         triples = rows[np.column_stack([sure, better, worse])][varies[sure] | varies[better] | varies[worse]]
-        return cls(diagram, triples[(triples[:, 1] != BEST) | (triples[:, 2] != WORST)])
+        return cls(diagram, triples[(triples[:, 1] != BEST) | (triples[:, 2] != WORST)], chances)
 
     def placed(self, samples: Array) -> Positions:
-        utilities = self._diagram.features(samples, self._rows)
+        utilities = self._diagram.model.features(samples, self._rows)
         # Measured from the top, so that small differences there survive single precision.
         utilities = np.subtract(utilities, utilities.max(axis=0), dtype=np.float64).astype(np.float32)
         return lambda families: np.log(_ratios(utilities, self._places[families]))
 
     def question(self, family: int, level: int) -> Gamble:
         sure, better, worse = self._triples[family].tolist()
-        return Gamble.of(self._diagram, sure, better, worse, float(PICTURABLE[level]))
+        return Gamble.of(self._diagram, sure, better, worse, float(self._chances[level]))
 
 
 @kernel

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from weighup.decisions.criteria import Criterion
 from weighup.numerics import Array
+from weighup.values.criteria import Criterion
 
 MOST_STEPS = 25
 
@@ -22,10 +22,11 @@ def tidy(levels: Array, step: float) -> Array:
     return np.array([float(f"{count * step:.15g}") + 0.0 for count in np.round(levels / step).tolist()])
 
 
-def question_step(criterion: Criterion) -> float:
+def question_step(criterion: Criterion, share: float = 1.0) -> float:
+    """The distance between round levels, across this share of the range."""
     if criterion.labels:
         return 1.0
-    step = round_step(abs(criterion.best - criterion.worst) / MOST_STEPS)
+    step = round_step(share * abs(criterion.best - criterion.worst) / MOST_STEPS)
     return step if criterion.step is None else criterion.step * math.ceil(step / criterion.step - 1e-9)
 
 

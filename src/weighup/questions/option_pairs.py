@@ -5,10 +5,10 @@ import numpy as np
 from weighup.decisions.measurements import Measurement
 from weighup.decisions.table import Table
 from weighup.numerics import Array
-from weighup.questions.answering import margin
 from weighup.questions.base import Positions
 from weighup.questions.comparisons import Comparison
 from weighup.questions.levels import question_step, round_step, tidy
+from weighup.questions.margins import margin
 
 MOST_OPTIONS = 30
 
@@ -21,30 +21,53 @@ class OptionPairs:
         self._shown = table.levels.copy()
         for j, (criterion, column) in enumerate(zip(table.criteria, table.columns, strict=True)):
             uncertain = [isinstance(cell, Measurement) for cell in column]
-            step = 1.0 if criterion.labels else round_step(question_step(criterion) / 5)
+            step = (
+                1.0
+                if criterion.labels
+                else round_step(question_step(criterion, table.model.steps[j].width) / 5)
+            )
             self._shown[uncertain, j] = tidy(self._shown[uncertain, j], step)
         values = np.column_stack([c.value(self._shown[:, j]) for j, c in enumerate(table.criteria)])
-        options = _representatives(values)
-        pairs = options[np.transpose(np.triu_indices(len(options), 1))]
-        gaps = (values[pairs[:, 0]] - values[pairs[:, 1]]).astype(np.float32)
-        open_question = (gaps > 0).any(axis=1) & (gaps < 0).any(axis=1)
-        self._pairs, self._gaps = pairs[open_question], gaps[open_question]
+        options = _representatives(values, [criterion.ordered for criterion in table.criteria])
+        pairs = np.transpose(np.triu_indices(len(options), 1))
+        leads = values[options[pairs[:, 0]]] - values[options[pairs[:, 1]]]
+        either_way = (leads[:, [not criterion.ordered for criterion in table.criteria]] != 0).any(axis=1)
+        self._options, self._pairs = (
+            options,
+            pairs[either_way | ((leads > 0).any(axis=1) & (leads < 0).any(axis=1))],
+        )
+        self._shares = table.model.shares(values[options]).astype(np.float32)
         self.levels = np.zeros((len(self._pairs), 1))
 
     def placed(self, samples: Array) -> Positions:
-        gains, losses = self._gaps.clip(0), (-self._gaps).clip(0)
-        return lambda families: margin(gains[families] @ samples, losses[families] @ samples)
+        model = self._table.model
+        ordered = np.array([criterion.ordered for criterion in self._table.criteria])
+        tastes = [rows for rows, is_ordered in zip(model.rows, ordered, strict=True) if not is_ordered]
+
+        def positions(families: Array) -> Array:
+            leads = self._shares[self._pairs[families, 0]] - self._shares[self._pairs[families, 1]]
+            agreed = leads * ordered[model.owners]
+            gains, losses = agreed.clip(0) @ samples, (-agreed).clip(0) @ samples
+            for rows in tastes:
+                gaps = leads[:, rows] @ samples[rows]
+                gains, losses = gains + gaps.clip(0), losses + (-gaps).clip(0)
+            return margin(gains, losses)
+
+        return positions
 
     def question(self, family: int, level: int) -> Comparison:
-        a, b = self._shown[self._pairs[family]].tolist()
+        a, b = self._shown[self._options[self._pairs[family]]].tolist()
         levels = zip(self._table.criteria, zip(a, b, strict=True), strict=True)
         return Comparison.of("options", dict(levels))
 
 
-def _representatives(values: Array) -> Array:
+def _representatives(values: Array, ordered: list[bool]) -> Array:
     """The distinct options or, in a long table, those that come closest to winning."""
     distinct = np.sort(np.unique(values, axis=0, return_index=True)[1])
-    weights = np.random.default_rng(0).dirichlet(np.ones(values.shape[1]), 500).T
-    totals = values[distinct] @ weights
+    random = np.random.default_rng(0)
+    weights = random.dirichlet(np.ones(values.shape[1]), 500).T
+    totals = (values[distinct] * ordered) @ weights
+    for column in np.flatnonzero(np.logical_not(ordered)):
+        totals -= weights[column] * np.abs(values[distinct, column, None] - random.random(500))
     near_wins = np.exp((totals - totals.max(axis=0)) / 0.01).sum(axis=1)
     return np.sort(distinct[np.argsort(-near_wins, kind="stable")[:MOST_OPTIONS]])

@@ -1,22 +1,24 @@
 """Interviews simulated people, in parallel."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from weighup.beliefs.learning import blank_prior, learn
+from weighup.beliefs.learning import Ratings, blank_prior, learn
 from weighup.errors import InputError, unknown
 from weighup.interview import Stage
-from weighup.methods.settings import Settings
-from weighup.numerics import Array, random_for
+from weighup.numerics import random_for
+from weighup.policies.settings import Settings
 from weighup.problem import Problem
 from weighup.questions.base import Exchange
-from weighup.simulation.people import STYLES, Stakes, answer
+from weighup.simulation.answering import STYLES
+from weighup.simulation.people import Person, crowd_for
+from weighup.simulation.tastes import CROWDS
 
 MOST_PEOPLE = 1_000_000
+AT_ONCE = 10  # people in a task. It is fixed, since each task's people are drawn together.
 WORTH_A_WORKER = 30  # people; for fewer, starting a process takes longer than their interviews
 
 Progress = Callable[[int, int], None]  # told how many people are done, and of how many
@@ -31,42 +33,37 @@ class Course:
     distances: tuple[float, ...]  # of each question from indifference
     flagged: bool
     covered: float  # the share of their weights or utilities within the 90% intervals
+    chance_best: float  # as stated at the end
 
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
     problem: Problem  # with the prior that their interviews start from
-    people: Array  # (unknowns, people): the truth
+    size: int
+    ratings: Ratings | None = None  # real people's, if they are not to be made up
 
 
-def from_prior(problem: Problem, people: int, seed: int) -> list[Cohort]:
+def made_up(problem: Problem, people: int) -> list[Cohort]:
     _check_count(people)
-    random = random_for(seed, 0, "people")
-    return [
-        Cohort(
-            problem,
-            problem.draw(max(people, 2000), random)[:, random.permutation(max(people, 2000))[:people]],
-        )
-    ]
+    return [Cohort(problem, people)]
 
 
-def from_table(problem: Problem, table: Array, people: int | None, folds: int, seed: int) -> list[Cohort]:
+def from_table(problem: Problem, table: Ratings, people: int | None, folds: int, seed: int) -> list[Cohort]:
     """Each fold meets a prior learned from the others. With one fold, all meet the problem's own."""
-    random = random_for(seed, 0, "people")
-    table = table[random.permutation(len(table))]
-    whole = np.flatnonzero(~np.isnan(table).any(axis=1))
+    table = table.of(random_for(seed, 0, "people").permutation(len(table.values)))
+    whole = np.flatnonzero(~np.isnan(table.values).any(axis=1))
     if not len(whole) or not 1 <= folds <= len(whole):
         raise InputError(f"{folds} folds need as many people with no gaps, and there are {len(whole)}")
     _check_count(people := len(whole) if people is None else people)
-    chosen, cohorts, decision = np.resize(whole, people), [], problem.decision
-    fold_of = np.full(len(table), -1)
+    chosen, cohorts = np.resize(whole, people), []
+    fold_of = np.full(len(table.values), -1)
     fold_of[whole] = np.arange(len(whole)) % folds
     for fold in range(min(folds, people)):
-        truth, others, own = table[chosen[fold_of[chosen] == fold]].T, table[fold_of != fold], problem
+        members, others, own = chosen[fold_of[chosen] == fold], table.of(fold_of != fold), problem
         if folds > 1:
-            blank = blank_prior(problem.UNKNOWNS, decision.unknowns, decision.ranges, len(others))
+            blank = blank_prior(problem.decision.model, len(others.values))
             own = replace(problem, prior=learn(blank, others, seed=seed).prior)
-        cohorts.append(Cohort(own, truth / truth.sum(axis=0) if problem.UNKNOWNS == "weights" else truth))
+        cohorts.append(Cohort(own, len(members), table.of(members)))
     return cohorts
 
 
@@ -75,45 +72,43 @@ def _check_count(people: int) -> None:
         raise InputError(f"people is {people!r}; expected a whole number from 1 to {MOST_PEOPLE:,}")
 
 
-def interview_one(problem: Problem, settings: Settings, person: Array, style: str, number: int) -> Course:
+def interview_one(problem: Problem, settings: Settings, person: Person, style: str, number: int) -> Course:
     """Everything random derives from the seed and the person's number, whichever worker runs it."""
     own_seed = int(np.random.SeedSequence(settings.seed, spawn_key=[number]).generate_state(1)[0])
     stage, random = Stage.first(problem, replace(settings, seed=own_seed)), random_for(own_seed, 0, "answers")
-    true: list[float] = []
-    distances: list[float] = []
-    while True:
-        true.append(float(stage.method.goal.losses(stage.belief, stage.belief.facing(person[:, None]))[0]))
-        if not (question := stage.question):
-            result = stage.result()
-            inside = [
-                low <= x <= high for x, (_, low, high) in zip(person, result.estimates.values(), strict=True)
-            ]
-            return Course(
-                stage.losses, tuple(true), tuple(distances), result.flagged, sum(inside) / max(len(inside), 1)
-            )
-        stakes = Stakes.of(question, problem.decision, person[:, None])
-        distances.append(float(stakes.distance[0]))
+    manner, true, distances = STYLES[style](random), [person.loss(stage.result())], []
+    while question := stage.question:
+        stakes = person.stakes(question)
         try:
-            stage = stage.after(Exchange(question, answer(question, stakes, style, random)))
+            stage = stage.after(Exchange(question, manner.answer(question.kind, stakes, random)))
         except InputError:  # a rating that contradicts hard constraints is refused, as it would be for anyone
             stage = stage.after(Exchange(question, "skip"))
+        distances.append(stakes.distance)
+        true.append(person.loss(stage.result()))
+    result = stage.result()
+    estimates = zip(person.estimates, result.estimates.values(), strict=True)
+    covered = sum(low <= truth <= high for truth, (_, low, high) in estimates) / max(len(result.estimates), 1)
+    return Course(
+        result.losses, tuple(true), tuple(distances), result.flagged, float(covered), result.chance_best
+    )
 
 
-def _interview_some(
-    problem: Problem, settings: Settings, people: Array, style: str, first: int
-) -> list[Course]:
+def _interview_some(cohort: Cohort, settings: Settings, crowd: str, style: str, first: int) -> list[Course]:
     from threadpoolctl import threadpool_limits
 
     # The order of BLAS's sums depends on its threads, and the result must not depend on the workers.
     with threadpool_limits(1):
+        random = random_for(settings.seed, first, "people")
+        people = crowd_for(cohort.problem, crowd, cohort.size, random, cohort.ratings)
         return [
-            interview_one(problem, settings, person, style, first + k) for k, person in enumerate(people.T)
+            interview_one(cohort.problem, settings, each, style, first + k) for k, each in enumerate(people)
         ]
 
 
 def run(
     cohorts: Sequence[Cohort],
     settings: Settings,
+    crowd: str,
     style: str,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -123,20 +118,22 @@ def run(
 
     if style not in STYLES:
         raise InputError(unknown("way of answering", style, STYLES))
+    if crowd not in CROWDS:
+        raise InputError(unknown("crowd", crowd, CROWDS))
     if workers is not None and workers < 1:
         raise InputError(f"workers is {workers}; expected at least 1")
-    total = sum(cohort.people.shape[1] for cohort in cohorts)
+    total = sum(cohort.size for cohort in cohorts)
     workers = workers or max(1, min(joblib.cpu_count(), total // WORTH_A_WORKER))
-    size = int(np.clip(math.ceil(total / (8 * workers)), 1, 25))
 
     def tasks() -> Iterator[object]:
         first = 0
         for cohort in cohorts:
             # Bad settings fail here and not in a worker, and the work that interviews share is done once.
-            assert Stage.first(cohort.problem, settings).reason != ""
-            for people in np.split(cohort.people, range(size, cohort.people.shape[1], size), axis=1):
-                yield joblib.delayed(_interview_some)(cohort.problem, settings, people, style, first)
-                first += people.shape[1]
+            Stage.first(cohort.problem, settings).prepare()
+            for members in np.split(np.arange(cohort.size), range(AT_ONCE, cohort.size, AT_ONCE)):
+                some = Cohort(cohort.problem, len(members), cohort.ratings and cohort.ratings.of(members))
+                yield joblib.delayed(_interview_some)(some, settings, crowd, style, first)
+                first += len(members)
 
     courses: list[Course] = []
     with ExitStack() as stack:

@@ -1,67 +1,173 @@
-"""How simulated people answer. These are written apart from the engine's own model, which they test."""
+"""Simulated people: what each side of a question is worth to them, and what a result loses them."""
 
 import math
-from collections.abc import Callable
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import singledispatch
 
 import numpy as np
 
-from weighup.decisions.base import Decision
+from weighup.beliefs.learning import Ratings
+from weighup.decisions.diagrams.diagram import Diagram
+from weighup.decisions.table import Table
 from weighup.numerics import Array, Random
-from weighup.questions.answering import Likelihood, margin
-from weighup.questions.base import Answer, Question
-from weighup.questions.comparisons import RATING_KINDS
+from weighup.problem import DiagramProblem, Problem, TableProblem
+from weighup.questions.base import Question
+from weighup.result import Result
+from weighup.simulation.answering import TINY, Stakes
+from weighup.simulation.tastes import CROWDS, Taste, rated, taste_of, weights_of
+
+FEWEST_DRAWN = 2000  # a chain needs company to reach its prior, however few people are wanted
 
 
-@dataclass(frozen=True)
-class Stakes:
-    """A question as each of some people sees it."""
+class Person(ABC):
+    estimates: Array  # their true weights or utilities
 
-    lead: Array  # of A over B, as a share of the scale from worst to best
-    log_ratio: Array  # of what A gains to what it loses
-    level: float  # the question's own log odds, such as a gamble's
-    risk: float  # the log odds against a small risk that A avoids
+    @abstractmethod
+    def stakes(self, question: Question) -> Stakes: ...
 
-    @classmethod
-    def of(cls, question: Question, decision: Decision, people: Array) -> "Stakes":
-        contrast = question.contrast(decision)
-        assert contrast
-        asked = Likelihood.of([(contrast, "a")])
-        gain, loss = asked.forms @ decision.features(people, asked.rows)
-        sizes = asked.forms.clip(0).sum(axis=1) + 1e-12
-        log_ratio = margin(gain[None], loss[None])[0].astype(float)
-        return cls((gain - loss) / decision.scale, log_ratio, math.log(sizes[1] / sizes[0]), contrast.risk)
-
-    @property
-    def distance(self) -> Array:
-        """From indifference: for a gamble, how far its probability is from the person's own."""
-        return np.asarray(np.abs(_logistic(self.level) - _logistic(self.level + self.log_ratio)))
+    @abstractmethod
+    def loss(self, result: Result) -> float:
+        """What they lose by acting on it, in its goal's terms."""
 
 
-def _logistic(x: Array | float) -> Array:
-    return np.asarray((1 + np.tanh(x / 2)) / 2)
+@dataclass(frozen=True, eq=False)
+class TablePerson(Person):
+    table: Table
+    estimates: Array
+    tastes: tuple[Taste, ...]
+
+    def stakes(self, question: Question) -> Stakes:
+        shown, gaps, lengths = question.to_dict(), [], []
+        for name in shown["a"]:
+            column = self.table.index[name]
+            criterion = self.table.criteria[column]
+            places = criterion.value(np.array([criterion.position(shown[side][name]) for side in "ab"]))
+            a, b = self.estimates[column] * self.tastes[column](places)
+            gaps.append(a - b)
+            lengths.append(math.copysign(places[0] - places[1], a - b))
+        gain, loss = _both_ways(gaps)
+        stated_gain, stated_loss = _both_ways(lengths)
+        return Stakes(gain, loss, (stated_loss + TINY) / (stated_gain + TINY))
+
+    def loss(self, result: Result) -> float:
+        values = self._values()
+        match result.policy.settings.goal:
+            case "rank":
+                return _mean_reversal(values[result.order])
+            case "sort":
+                return self._mean_misplacement(values, result)
+            case "measure":
+                return self._mean_error(result)
+        return float(values.max() - values[result.order[0]])
+
+    def worths(self, places: Array) -> Array:
+        """(profiles, criteria), from their partial values."""
+        return np.column_stack([taste(column) for taste, column in zip(self.tastes, places.T, strict=True)])
+
+    def _values(self) -> Array:
+        worths = self.worths(self.table.partial_values)
+        for column, (options, places, chances) in self.table.uncertain_places.items():
+            worths[options, column] = (self.tastes[column](places) * chances).sum(axis=1)
+        return np.asarray(worths @ self.estimates)
+
+    def _mean_misplacement(self, values: Array, result: Result) -> float:
+        categories = self.table.categories
+        assert categories
+        as_profiles = self.worths(categories.profiles) @ self.estimates
+        starts = np.maximum.accumulate(np.where(categories.overall, categories.profiles[:, 0], as_profiles))
+        edges = np.concatenate([[-np.inf], starts, [np.inf]])
+        placed = np.array([categories.names.index(name) for name in result.categories.values()])
+        return float(np.abs(values - values.clip(edges[placed], edges[placed + 1])).mean())
+
+    def _mean_error(self, result: Result) -> float:
+        table = result.problem.decision
+        assert isinstance(table, Table)
+        parts = zip(self.estimates, self.tastes, table.model.steps, strict=True)
+        truth = np.concatenate(
+            [self.estimates, *(weight * taste(steps.landmarks) for weight, taste, steps in parts)]
+        )
+        return float(np.abs(truth - result.belief.average(result.belief.measures)).mean())
 
 
-def _erring(log_ratio: Array) -> Array:
-    return 0.05 + 0.9 * _logistic(log_ratio / 0.25)
+@dataclass(frozen=True, eq=False)
+class DiagramPerson(Person):
+    diagram: Diagram
+    estimates: Array
+
+    def stakes(self, question: Question) -> Stakes:
+        shown = question.to_dict()
+        (sure,), gamble = sorted((shown["a"], shown["b"]), key=len)
+        # What playing safe gains, beside each way that the gamble could go.
+        gaps = [chance * (self._utility(sure) - self._utility(name)) for name, chance in gamble.items()]
+        gain, loss = (amount / self.diagram.scale for amount in _both_ways(gaps))
+        chance, risk = gamble.values()
+        small_risk = max(math.log(chance / risk), 0.0)
+        if len(shown["a"]) == 1:
+            return Stakes(gain, loss, chance / risk, small_risk)
+        return Stakes(loss, gain, risk / chance, -small_risk)
+
+    def loss(self, result: Result) -> float:
+        # Only the solver can say what a strategy is worth, and it is tested against enumeration.
+        alone = result.belief.facing(self.estimates[:, None])
+        return float(result.policy.goal.losses(result.belief, alone)[0])
+
+    def _utility(self, outcome: str) -> float:
+        own = dict(zip(self.diagram.unknowns, self.estimates.tolist(), strict=True))
+        terms = self.diagram.outcomes[self.diagram.index[outcome]].utility.items()
+        return float(sum(factor * math.prod(own[name] for name in names) for names, factor in terms))
 
 
-# Each gives the chance of taking side A.
-STYLES: dict[str, Callable[[Stakes], Array]] = {
-    "careful": lambda stakes: 1.0 * (stakes.log_ratio > 0),
-    "erring": lambda stakes: _erring(stakes.log_ratio),
-    "slipping": lambda stakes: 0.1 + 0.8 * (stakes.log_ratio > 0),
-    "blurred": lambda stakes: _logistic(stakes.lead / 0.02),
-    "leaning": lambda stakes: _erring(stakes.log_ratio + 0.25),
-    # Odds are felt as their power 0.7, so that 1 in 100 weighs like 4 in 100.
-    "fearful": lambda stakes: _erring(stakes.log_ratio + 0.3 * stakes.risk),
-    "random": lambda stakes: np.full_like(stakes.lead, 0.5),
-}
+@singledispatch
+def crowd_for(
+    problem: Problem, crowd: str, size: int, random: Random, given: Ratings | None = None
+) -> list[Person]:
+    """With the weights or utilities that are `given`, or else those of the problem's prior or the crowd."""
+    raise NotImplementedError(type(problem))
 
 
-def answer(question: Question, stakes: Stakes, style: str, random: Random) -> Answer:
-    """The first person's."""
-    if question.kind not in RATING_KINDS:
-        return "a" if random.random() < STYLES[style](stakes)[0] else "b"
-    ratio = float(np.exp(-stakes.log_ratio[0] + (style != "careful") * random.logistic(0, 0.25)))
-    return ratio if question.kind == "exact_swing" else (ratio / 1.2, ratio * 1.2)
+@crowd_for.register
+def _table_crowd(
+    problem: TableProblem, crowd: str, size: int, random: Random, given: Ratings | None = None
+) -> list[Person]:
+    table, usual = problem.decision, problem.prior.curves if problem.prior and crowd == "mixed" else {}
+    is_stated = bool(problem.prior or problem.statements)
+    known = given.values if given else _from_prior(problem, size, random) if is_stated else None
+    people: list[Person] = []
+    for number in range(size):
+        kind = str(random.choice(CROWDS[1:])) if crowd == "mixed" else crowd
+        weights = weights_of(kind, len(table.criteria), random) if known is None else known[number]
+        tastes = []
+        for criterion in table.criteria:
+            ratings = given.curves.get(criterion.name) if given else None
+            if ratings and not np.isnan(heights := ratings.heights[number]).any():
+                tastes.append(rated(criterion, ratings.levels, heights))
+            else:
+                tastes.append(taste_of(kind, criterion, usual.get(criterion.name), random))
+        people.append(TablePerson(table, weights / weights.sum(), tuple(tastes)))
+    return people
+
+
+@crowd_for.register
+def _diagram_crowd(
+    problem: DiagramProblem, crowd: str, size: int, random: Random, given: Ratings | None = None
+) -> list[Person]:
+    known = given.values if given else _from_prior(problem.in_classic(), size, random)
+    return [DiagramPerson(problem.decision, utilities) for utilities in known]
+
+
+def _from_prior(problem: Problem, size: int, random: Random) -> Array:
+    """(people, names). Only the engine can draw from a stated prior, or within stated constraints."""
+    drawn = problem.decision.model.estimates(problem.draw(max(size, FEWEST_DRAWN), random))
+    return np.asarray(random.permutation(drawn.T)[:size], dtype=np.float64)
+
+
+def _both_ways(gaps: list[float]) -> tuple[float, float]:
+    return float(sum(gap for gap in gaps if gap > 0)), float(-sum(gap for gap in gaps if gap < 0))
+
+
+def _mean_reversal(values: Array) -> float:
+    """How much better the later of two is, on average over all pairs."""
+    count = len(values)
+    reversals = sum(float((values[place + 1 :] - values[place]).clip(0).sum()) for place in range(count))
+    return reversals / max(count * (count - 1) / 2, 1)

@@ -1,15 +1,17 @@
 """The figures of a simulation: the table and Figure 2 of Chajewska, Koller and Parr."""
 
 from collections.abc import Sequence
+from typing import NotRequired
 
 import numpy as np
 from typing_extensions import TypedDict
 
-from weighup.methods.settings import Settings
 from weighup.numerics import Array
+from weighup.policies.settings import Settings
 from weighup.simulation.experiment import Course
 
 FORMAT, VERSION = "weighup simulation", 1
+NO_LOSS = 1e-12
 
 
 class Spread(TypedDict):
@@ -19,6 +21,11 @@ class Spread(TypedDict):
     worst: float
     sd: float
     percentile_95: float
+
+
+class Chances(TypedDict):
+    stated: float
+    true: float
 
 
 class Distances(TypedDict):
@@ -36,6 +43,7 @@ class Figures(TypedDict):
     format: str
     version: int
     title: str
+    crowd: NotRequired[str]
     answers: str
     method: str
     goal: str
@@ -46,6 +54,7 @@ class Figures(TypedDict):
     predicted_loss: Spread
     flagged: float
     interval_coverage: float
+    chance_best: NotRequired[Chances]
     distance_from_indifference: Distances
     by_question: ByQuestion
 
@@ -56,14 +65,15 @@ def by_question(paths: Sequence[Sequence[float]]) -> Array:
     return np.array([[*path, *[path[-1]] * (longest - len(path))] for path in paths])
 
 
-def summarise(title: str, courses: Sequence[Course], style: str, settings: Settings) -> Figures:
+def summarise(title: str, courses: Sequence[Course], crowd: str, style: str, settings: Settings) -> Figures:
     true, predicted = by_question([c.true for c in courses]), by_question([c.predicted for c in courses])
     distances = [[c.distances[k] for c in courses if len(c.distances) > k] for k in range(true.shape[1] - 1)]
     everywhere = [distance for course in courses for distance in course.distances]
-    return {
+    figures: Figures = {
         "format": FORMAT,
         "version": VERSION,
         "title": title,
+        "crowd": crowd,
         "answers": style,
         "method": settings.method,
         "goal": settings.goal,
@@ -84,6 +94,10 @@ def summarise(title: str, courses: Sequence[Course], style: str, settings: Setti
             "still_asked": [len(each) / len(courses) for each in [courses, *distances]],
         },
     }
+    if settings.goal == "choose":
+        stated = float(np.mean([course.chance_best for course in courses]))
+        figures["chance_best"] = {"stated": stated, "true": float(np.mean(true[:, -1] < NO_LOSS))}
+    return figures
 
 
 def _spread(values: Array) -> Spread:

@@ -68,12 +68,10 @@ def population(study: Study, everyone: Sequence[Stored]) -> tuple[list[str], Fin
     found = [found[k] for k in np.sort(random.permutation(len(found))[:MOST_PEOPLE])]
     if len(found) < FEWEST_IN_A_GROUP:
         return [], {}
-    blank = blank_prior(problem.UNKNOWNS, decision.unknowns, decision.ranges, len(found))
-    fit = fit_population(
-        blank, decision, [answers for _, answers in found], problem.draw(4000, random), random
-    )
-    samples = fit.pool.samples
-    appraisal = Belief(decision, samples, equally_weighted(samples.shape[1])).appraisal
+    blank = blank_prior(decision.model, len(found))
+    fit = fit_population(blank, decision.model, problem.space, [answers for _, answers in found], random)
+    samples = fit.pool.estimates
+    appraisal = Belief(decision, fit.pool.samples, equally_weighted(samples.shape[1])).appraisal
     wins = appraisal.wins / np.maximum(appraisal.wins.sum(axis=0), 1)
     leaders = np.argsort(-wins @ fit.pool.odds(fit.mixture))[:MOST_OPTIONS]
     trusted = np.array([not quality_of(study, stored).flagged for stored, _ in found])
@@ -101,7 +99,7 @@ def population(study: Study, everyone: Sequence[Stored]) -> tuple[list[str], Fin
 
 
 def population_blocks(study: Study, options: list[str], findings: Findings) -> list[Block]:
-    names, what = study.problem.decision.unknowns, study.problem.UNKNOWNS.capitalize()
+    names, what = study.problem.decision.model.names, study.problem.decision.model.ESTIMATES.capitalize()
     if not findings:
         return [
             Block("The population", [f"Estimates need answers from at least {FEWEST_IN_A_GROUP} people."])

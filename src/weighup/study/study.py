@@ -9,11 +9,13 @@ from typing import Any
 from weighup.errors import InputError
 from weighup.files.faults import Faults
 from weighup.files.offers import open_offers, with_parameters
+from weighup.files.priors import prior_as_dict, read_saved_prior
 from weighup.files.problems import build_problem
 from weighup.files.records import Record, read_question
 from weighup.files.study_section import Covariate, read_plan
 from weighup.interview import Stage
-from weighup.methods.settings import Settings
+from weighup.methods import settings_from
+from weighup.policies.settings import Settings
 from weighup.problem import Problem
 from weighup.questions.base import Exchange, Question
 from weighup.questions.comparisons import RATING_KINDS
@@ -66,12 +68,14 @@ class Study:
         """Founds the study, or goes on with it. `stated` settings come before the problem file's."""
         plan = read_plan(problem.document.get("study"), Faults(problem.title))
         checks = plan.checks.questions and stated.get("method", "auto") == "auto"
-        settings = Settings(**{**plan.settings, "checks": checks, **stated})
+        settings = settings_from({**plan.settings, "checks": checks, **stated})
         if set(settings.questions) & set(RATING_KINDS):
             raise InputError("a study asks only for choices, not for swing ratings")
         Stage.first(problem, settings)  # bad settings must not be frozen
-        frozen = json.loads(json.dumps({"problem": problem.document, "settings": asdict(settings)}))
         store = Store(connect(address, create=True))
+        if (heading := store.heading()) and "classic" not in problem.document:
+            problem = _under_model_of(json.loads(heading.frozen)["problem"], problem)
+        frozen = json.loads(json.dumps({"problem": problem.document, "settings": asdict(settings)}))
         study = cls(store, problem, settings)
         for name, covariate in study.covariates.items():
             for value in covariate.choices.values():
@@ -94,7 +98,9 @@ class Study:
             raise InputError(f"{name_of(address)}: holds no weighup study")
         frozen = json.loads(heading.frozen)
         return cls(
-            store, build_problem(frozen["problem"], Faults(name_of(address))), Settings(**frozen["settings"])
+            store,
+            build_problem(frozen["problem"], Faults(name_of(address))),
+            settings_from(frozen["settings"]),
         )
 
     def stage(self, covariates: Mapping[str, str], seed: int, exchanges: list[Exchange]) -> Stage:
@@ -121,6 +127,13 @@ def record_of(study: Study, stored: Stored) -> Record:
     )
 
 
+def _under_model_of(began_with: Mapping[str, Any], problem: Problem) -> Problem:
+    """A study goes on under the model that it began with."""
+    if not began_with.get("classic"):
+        return problem
+    return build_problem({**problem.document, "classic": began_with["classic"]}, Faults(problem.title))
+
+
 def _differences(then: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
     def parts(frozen: Mapping[str, Any]) -> dict[str, Any]:
         study = {
@@ -129,10 +142,12 @@ def _differences(then: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
             if key not in CHANGEABLE
         }
         # The order of rows and criteria has meaning, so parts are compared as text.
-        settings = asdict(Settings(**frozen["settings"]))
-        return {
-            key: json.dumps(value) for key, value in {**frozen["problem"], "study": study, **settings}.items()
-        }
+        settings = asdict(settings_from(frozen["settings"]))
+        problem = {**frozen["problem"], "study": study, "classic": bool(frozen["problem"].get("classic"))}
+        if isinstance(prior := problem.get("prior"), dict) and "format" in prior:
+            # One saved prior is written out in the format of whichever release reads it.
+            problem["prior"] = prior_as_dict(read_saved_prior(prior, Faults("the study's prior"), ()))
+        return {key: json.dumps(value) for key, value in {**problem, **settings}.items()}
 
     before, after = parts(then), parts(now)
     return [key for key in sorted({*before, *after}) if before.get(key) != after.get(key)]

@@ -87,7 +87,7 @@ def test_proportions_and_percentages(folder, unit, value, ends):
 )
 def test_stored_preferences(folder, preference, low, high):
     problem = opened(workspace(ONE, ONE) | {"preferences": [preference | {"criteria": ["y", "x"]}]})
-    weights = problem.draw(2000, np.random.default_rng(0))[1]
+    weights = problem.in_classic().draw(2000, np.random.default_rng(0))[1]
     assert (weights.min(), weights.max()) == pytest.approx((low, high), abs=0.005)
 
 

@@ -15,9 +15,9 @@ from weighup.decisions.diagrams.factors import Factor, cheapest_first, joint_siz
 from weighup.decisions.diagrams.network import Network, Node
 from weighup.decisions.diagrams.program import Program, Turn
 from weighup.decisions.diagrams.utilities import Utility
-from weighup.decisions.polynomials import Monomial, Polynomial
 from weighup.errors import InputError
 from weighup.numerics import Array
+from weighup.values.polynomials import Monomial, as_rows
 
 MOST_TERMS = 20_000_000
 
@@ -39,16 +39,6 @@ class Symbolic:
         )
         mixer.eliminate_zeros()
         return mixer @ self.sums
-
-
-def as_rows(contents: Sequence[Polynomial], features: Mapping[Monomial, int]) -> Any:
-    """A sparse matrix of the coefficients."""
-    coefficients = np.array(
-        [coefficient for content in contents for coefficient in content.values()], dtype=float
-    )
-    columns = np.array([features[monomial] for content in contents for monomial in content], dtype=np.int64)
-    starts = np.cumsum([0, *map(len, contents)])
-    return sparse.csr_array((coefficients, columns, starts), shape=(len(contents), len(features)))
 
 
 def compiled(network: Network, terms: Sequence[Utility], features: Mapping[Monomial, int]) -> Program:

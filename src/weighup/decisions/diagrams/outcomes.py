@@ -8,8 +8,8 @@ import numpy as np
 from weighup.decisions.diagrams.factors import Scope
 from weighup.decisions.diagrams.network import Network
 from weighup.decisions.diagrams.utilities import Utility
-from weighup.decisions.polynomials import Polynomial
 from weighup.numerics import Array
+from weighup.values.polynomials import Polynomial
 
 
 @dataclass(frozen=True, eq=False)

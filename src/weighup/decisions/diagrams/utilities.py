@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from weighup.decisions.diagrams.factors import Factor, joint_sizes
-from weighup.decisions.polynomials import Polynomial
+from weighup.values.polynomials import Polynomial
 
 
 @dataclass(frozen=True, eq=False)

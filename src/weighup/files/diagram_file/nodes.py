@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from weighup.decisions.criteria import Criterion
 from weighup.decisions.diagrams.factors import Factor, product
 from weighup.decisions.diagrams.network import Network, Node
 from weighup.errors import InputError, unknown
@@ -19,6 +18,7 @@ from weighup.files.formulas import Formulas
 from weighup.files.limits import MOST_STATES
 from weighup.files.statements import read_condition, read_label
 from weighup.numerics import Array
+from weighup.values.criteria import Criterion
 
 ROUNDING = 0.0101  # three thirds written as 33%
 

@@ -7,13 +7,13 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
-from weighup.decisions.polynomials import Polynomial, constant
 from weighup.errors import InputError, unknown
 from weighup.files.cells import read_number
 from weighup.files.faults import Faults, Section
 from weighup.files.formulas import Formulas
 from weighup.files.statements import read_label
 from weighup.problem import Parameter
+from weighup.values.polynomials import Polynomial, constant
 
 
 class InputSection(Section):

@@ -7,7 +7,6 @@ import numpy as np
 from pydantic import Field
 
 from weighup.decisions.diagrams.diagram import Diagram
-from weighup.decisions.polynomials import constant
 from weighup.errors import InputError
 from weighup.files import limits
 from weighup.files.cells import read_number
@@ -20,6 +19,7 @@ from weighup.files.heading import Heading
 from weighup.files.statements import read_statement
 from weighup.numerics import Array
 from weighup.problem import DiagramProblem, Parameter
+from weighup.values.polynomials import constant
 
 
 class DiagramFile(Heading):
@@ -67,7 +67,7 @@ def read_diagram(document: Mapping[str, Any], faults: Faults) -> DiagramProblem:
     faults.raise_any()
     return DiagramProblem(
         decision=diagram,
-        **file.texts(),
+        **file.common(),
         document=document,
         notes=tuple(file.notes),
         parameters=parameters | others,

@@ -12,7 +12,6 @@ from weighup.decisions.diagrams.factors import Factor
 from weighup.decisions.diagrams.network import Network
 from weighup.decisions.diagrams.outcomes import Outcome, possible_outcomes
 from weighup.decisions.diagrams.utilities import Unknown, Utility
-from weighup.decisions.polynomials import Polynomial, add, constant, is_constant, multiply
 from weighup.errors import InputError, unknown
 from weighup.files.cells import read_number
 from weighup.files.diagram_file.nodes import names_in, parents_first
@@ -20,6 +19,7 @@ from weighup.files.diagram_file.rows import MISSING, read_rows, row_name
 from weighup.files.faults import Faults, Section
 from weighup.files.formulas import Formulas
 from weighup.files.limits import MOST_OUTCOME_CELLS, MOST_UNKNOWNS
+from weighup.values.polynomials import Polynomial, add, constant, is_constant, multiply
 
 ASK = "ask"
 

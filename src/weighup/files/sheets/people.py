@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
+from weighup.beliefs.domains import DOMAINS
+from weighup.beliefs.learning import Ratings
+from weighup.beliefs.priors import LevelRatings
 from weighup.errors import InputError, listed, unknown
 from weighup.files.cells import read_number
 from weighup.files.faults import Faults
 from weighup.files.sheets.grids import Cell, Grid
+from weighup.files.sheets.level_ratings import rated_levels
 from weighup.files.sheets.notation import Notation, is_blank, text_of
 from weighup.numerics import Array
 from weighup.problem import Problem
@@ -19,21 +23,15 @@ AFFIXES = ("", "w", "weight", "swing", "u", "utility", "importance", "rating")
 VALUE_COLUMNS = ("utility", "weight", "value", "rating")
 
 
-@dataclass(frozen=True, eq=False)
-class People:
-    values: Array  # (people, unknowns), NaN for a gap
-    levels: Array | None = None  # of a covariate, as text
-
-
 def _key(cell: Cell) -> str:
     return re.sub(r"[\s_.]+", " ", text_of(cell)).strip().casefold()
 
 
 def read_people(
     grids: Iterable[Grid], problem: Problem, columns: Mapping[str, str], by: str | None, decimal: str | None
-) -> People:
+) -> Ratings:
     """`columns` names the column of each unknown whose own name is not its heading."""
-    names = problem.decision.unknowns
+    names = problem.decision.model.names
     for name in columns.keys() - set(names):
         raise InputError(f"--column: {unknown('criterion or utility', name, names)}")
     keys, closest = [_key(columns.get(name, name)) for name in names], (0, "", list(names))
@@ -41,11 +39,12 @@ def read_people(
         for header, row in enumerate(grid.rows[:HEADER_WITHIN]):
             found = _wide_columns([_key(cell) for cell in row], keys)
             if None not in found:
-                return _checked(
-                    _wide(grid, header, [c for c in found if c is not None], by, decimal), grid, problem
-                )
-            if (people := _long(grid, header, keys, by, decimal)) is not None:
-                return _checked(people, grid, problem)
+                used = [column for column in found if column is not None]
+                people, origins = _wide(grid, header, used, by, decimal)
+                curves, notes = _curves(grid, header, used, origins[:, 0].tolist(), problem, decimal)
+                return _checked((replace(people, curves=curves, notes=notes), origins), grid, problem)
+            if (long := _long(grid, header, keys, by, decimal)) is not None:
+                return _checked(long, grid, problem)
             missing = [name for name, column in zip(names, found, strict=True) if column is None]
             closest = max(closest, (len(names) - len(missing), grid.source, missing))
     raise InputError(
@@ -115,18 +114,41 @@ def _levels(grid: Grid, header: int, rows: Sequence[int], by: str | None) -> Arr
 
 def _wide(
     grid: Grid, header: int, columns: list[int], by: str | None, decimal: str | None
-) -> tuple[People, Array]:
+) -> tuple[Ratings, Array]:
     """Also the row that each value came from."""
     rows = _body(grid, header, columns)
     values = _numbers(grid, rows, columns, decimal)
-    return People(values, _levels(grid, header, rows, by)), np.broadcast_to(
+    return Ratings(values, _levels(grid, header, rows, by)), np.broadcast_to(
         np.array(rows)[:, None], values.shape
+    )
+
+
+def _curves(
+    grid: Grid, header: int, used: list[int], rows: list[int], problem: Problem, decimal: str | None
+) -> tuple[dict[str, LevelRatings], tuple[str, ...]]:
+    """The ratings of levels in the columns that are not `used` for swings, and how they were understood."""
+    headings = {
+        column: text_of(cell).strip() for column, cell in enumerate(grid.rows[header]) if column not in used
+    }
+    curves, readings, faults = {}, dict[str, list[str]](), Faults(grid.source)
+    for criterion, column in zip(problem.decision.model.criteria, used, strict=False) if rows else ():
+        words = _key(grid.rows[header][column]).split()
+        stems = {_key(criterion.name), " ".join(word for word in words if word not in AFFIXES)} - {""}
+        with faults.at(criterion.name):
+            if rated := rated_levels(criterion, stems, headings):
+                curves[criterion.name], reading = rated.read(
+                    _numbers(grid, rows, list(rated.columns), decimal)
+                )
+                readings.setdefault(reading, []).append(criterion.name)
+    faults.raise_any()
+    return curves, tuple(
+        f"Ratings were read as {how}: {', '.join(names)}." for how, names in readings.items()
     )
 
 
 def _long(
     grid: Grid, header: int, keys: list[str], by: str | None, decimal: str | None
-) -> tuple[People, Array] | None:
+) -> tuple[Ratings, Array] | None:
     """The first column names the person, another the utility or criterion, and one holds its value."""
     headings, index = [_key(cell) for cell in grid.rows[header]], {key: k for k, key in enumerate(keys)}
     value = next((headings.index(name) for name in VALUE_COLUMNS if name in headings[1:]), None)
@@ -148,25 +170,22 @@ def _long(
     values[cells], origins[cells] = _numbers(grid, rows, [value], decimal)[:, 0], rows
     for row in np.array(rows)[origins[cells] != rows][:1]:
         raise InputError(f"{grid.source}, row {row + 1}: this person gives that value again in a later row")
-    return People(values, _levels(grid, header, [rows[first] for first in firsts], by)), origins
+    return Ratings(values, _levels(grid, header, [rows[first] for first in firsts], by)), origins
 
 
-def _checked(found: tuple[People, Array], grid: Grid, problem: Problem) -> People:
-    (people, origins), weights = found, problem.UNKNOWNS == "weights"
-    values, names = people.values, problem.decision.unknowns
-    low, high = (
-        np.array([np.zeros(len(names)), np.full(len(names), np.inf)]) if weights else problem.decision.ranges
-    )
+def _checked(found: tuple[Ratings, Array], grid: Grid, problem: Problem) -> Ratings:
+    (people, origins), model = found, problem.decision.model
+    values, names, domain = people.values, model.names, DOMAINS[model.ESTIMATES]
+    low, high = domain.rating_limits(model.ranges)
     faults = Faults(grid.source)
     for person, column in np.argwhere((values < low) | (values > high)):
-        allowed = "at least 0" if weights else f"from {low[column]:g} to {high[column]:g}"
+        allowed = f"from {low[column]:g} to {high[column]:g}" if high[column] < np.inf else "at least 0"
         faults.add(
             (f"row {origins[person, column] + 1}", names[column]),
             f"is {values[person, column]:g}; expected {allowed}",
         )
     faults.raise_any()
-    seen = (~np.isnan(values)).sum(axis=1)
-    telling = (seen > 1) & (np.nansum(values, axis=1) > 0) if weights else seen > 0
+    telling = domain.telling(values)
     if not telling.any():
         raise InputError(f"{grid.source}: holds no people")
-    return People(values[telling], None if people.levels is None else people.levels[telling])
+    return people.of(telling)

@@ -11,18 +11,18 @@ from jinja2.utils import htmlsafe_json_dumps
 from weighup.errors import InputError
 from weighup.interview import Stage
 from weighup.language import Language, speaking
-from weighup.methods.settings import Settings
 from weighup.numerics import random_for
+from weighup.policies.settings import Settings
 from weighup.presentation.aid.tree import Tree
 from weighup.presentation.html import part, render
 from weighup.presentation.problems import option_names
 from weighup.presentation.questions import practice_question, worded
 from weighup.presentation.results import summary
-from weighup.problem import Problem
+from weighup.problem import DiagramProblem, Problem, TableProblem
 from weighup.questions.comparisons import RATING_KINDS
 
 MOST_BYTES = 4_700_000  # of the trees, which leaves room for the rest within 5 MB
-SECONDS = {"table": 50.0, "diagram": 150.0}
+SECONDS = {TableProblem: 50.0, DiagramProblem: 150.0}
 CHECKING_SHARE = 0.15  # of the time, for measuring what pruning costs
 MOST_RUNS = 600
 
@@ -105,7 +105,7 @@ def build_aid(
         raise InputError("a decision aid asks only for choices, not for swing ratings")
     first = Stage.first(problems[0], settings)
     workers = min(joblib.cpu_count(), len(problems))
-    each = (SECONDS[problems[0].NOUN] if seconds is None else seconds) / -(-len(problems) // workers)
+    each = (SECONDS[type(problems[0])] if seconds is None else seconds) / -(-len(problems) // workers)
     tasks = [
         joblib.delayed(_grown)(problem, settings, language, each, MOST_BYTES // len(problems))
         for problem in problems

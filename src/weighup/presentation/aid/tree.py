@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from weighup.answers.likelihood import Likelihood
+from weighup.answers.model import AnswerModel
 from weighup.beliefs.belief import FallibleBelief
 from weighup.interview import Stage
 from weighup.numerics import Array, Random
-from weighup.questions.answering import SHARES, Likelihood
 from weighup.questions.base import CHOICES, Exchange, Question
 from weighup.stages import Stages
 
@@ -17,6 +18,7 @@ SAME, SKIP = 0.06, 0.03  # how often people are assumed to give these answers
 # The squared distance, in standard deviations, within which two beliefs are merged. At 0.6, errors add up
 # along a path until a few results claim far more certainty than their answers give.
 ALIKE = 0.2
+CHANCE_WEIGHT = 8.0  # so that merged chances of best fit differ by less than 6 points
 MOST_ALIKE_UNKNOWNS = 30
 NEGLIGIBLE = 0.02  # of a node's reach: a smaller rise is not passed on to its children
 MEMORY = 2**29  # bytes of stages
@@ -35,9 +37,12 @@ class Node:
 def answer_chances(stage: Stage, question: Question) -> Array:
     belief, contrast = stage.belief, question.contrast(stage.belief.decision)
     assert contrast
-    says_a = Likelihood.of([(contrast, "a")]).by_respondent(belief.decision, belief.samples)
-    kinds = belief.fit if isinstance(belief, FallibleBelief) else SHARES[:, None]
-    chance = float((kinds * says_a).sum(axis=0) @ belief.weights)
+    if isinstance(belief, FallibleBelief):
+        chance = belief.chance_of_a(contrast)
+    else:
+        answering = AnswerModel()
+        by_kind = Likelihood.of([(contrast, "a")]).by_kind(answering, belief.decision.model, belief.samples)
+        chance = float(belief.average(answering.shares @ by_kind))
     return np.array([chance * (1 - SAME - SKIP), (1 - chance) * (1 - SAME - SKIP), SAME, SKIP])
 
 
@@ -80,7 +85,7 @@ class Tree:
 
     def _node_for(self, stage: Stage) -> int:
         """A new node, unless one of the same kind has nearly the same belief and can serve."""
-        if len(stage.belief.samples) <= MOST_ALIKE_UNKNOWNS:
+        if len(stage.belief.measures) <= MOST_ALIKE_UNKNOWNS:
             kind, (shape, metric) = _kind(stage), _shape(stage)
             numbers, shapes = self._kinds.get(kind, ([], np.empty((0, len(shape)))))
             distances = np.einsum("ij,ij->i", (shapes - shape) @ metric, shapes - shape)
@@ -91,7 +96,7 @@ class Tree:
             ):
                 return twin
             self._kinds[kind] = [*numbers, len(self.nodes)], np.vstack([shapes, shape])
-        self.nodes.append(Node(stage.exchanges, stage.losses[-1]))
+        self.nodes.append(Node(stage.exchanges, stage.losses[-1].at_stake))
         self._visit(stage)
         return len(self.nodes) - 1
 
@@ -121,7 +126,7 @@ class Tree:
             shown = self._after(node.exchanges).belief if follows_tree else stage.belief
             ends.append(
                 float(
-                    stage.method.goal.losses(shown, shown.facing(stage.belief.samples)) @ stage.belief.weights
+                    stage.policy.goal.losses(shown, shown.facing(stage.belief.samples)) @ stage.belief.weights
                 )
             )
         return ends[0], ends[1]
@@ -131,7 +136,7 @@ def _kind(stage: Stage) -> Hashable:
     """What merged nodes must share: the depth, the verdict, and a topic that was just skipped."""
     result = stage.result()
     skipped = [exchange.question.topic for exchange in stage.exchanges[-1:] if exchange.answer == "skip"]
-    match stage.method.settings.goal:
+    match stage.policy.settings.goal:
         case "rank":
             verdict: Hashable = tuple(result.ranking)
         case "sort":
@@ -142,11 +147,13 @@ def _kind(stage: Stage) -> Hashable:
 
 
 def _shape(stage: Stage) -> tuple[Array, Array]:
-    """The belief's mean with the logs of its spreads and of its expected loss; and a metric for these."""
+    """The belief's mean, the logs of its spreads and loss, and its chance of best fit; and their metric."""
     belief = stage.belief
-    apart = belief.samples - belief.mean[:, None]
+    mean = belief.average(belief.measures)
+    apart = belief.measures - mean[:, None]
     covariance = (apart * belief.weights) @ apart.T
-    sizes = np.log(np.append(np.sqrt(covariance.diagonal()), stage.losses[-1]) + 1e-12)
+    sizes = np.log(np.append(np.sqrt(covariance.diagonal()), stage.losses[-1].at_stake) + 1e-12)
+    sizes = np.append(sizes, CHANCE_WEIGHT * stage.result().chance_best)
     metric = np.eye(len(covariance) + len(sizes))
     metric[: len(covariance), : len(covariance)] = np.linalg.pinv(covariance, rcond=1e-5, hermitian=True)
-    return np.append(belief.mean, sizes), metric
+    return np.append(mean, sizes), metric

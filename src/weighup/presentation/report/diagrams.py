@@ -10,13 +10,14 @@ from weighup.analysis.sensitivity import switching_utilities
 from weighup.presentation.numbers import rough_frequency
 from weighup.presentation.reasons import DiagramReasons
 from weighup.presentation.report import figures
-from weighup.presentation.report.sections import MOST_ROWS, Section
+from weighup.presentation.report.sections import MOST_ROWS, Section, described, regret_bounds, sensitivity
 
 MOST_NODES_DRAWN = 60
 LEADERS = 3
 
 
-def model(reasons: DiagramReasons) -> Iterator[Section]:
+@described.register
+def _model(reasons: DiagramReasons) -> Iterator[Section]:
     diagram, result = reasons.diagram, reasons.result
     kinds = {
         name: "decision" if node.is_decision else "chance" for name, node in diagram.network.nodes.items()
@@ -70,7 +71,8 @@ def _outcomes(reasons: DiagramReasons) -> Section:
     )
 
 
-def sensitivity(reasons: DiagramReasons) -> Iterator[Section]:
+@sensitivity.register
+def _sensitivity(reasons: DiagramReasons) -> Iterator[Section]:
     diagram, belief = reasons.diagram, reasons.result.belief
     if diagram.unknowns:
         below, above = zip(
@@ -87,3 +89,8 @@ def sensitivity(reasons: DiagramReasons) -> Iterator[Section]:
             "means."
         )
         yield Section("Switching points", [sentence], columns)
+
+
+@regret_bounds.register
+def _regret_bounds(reasons: DiagramReasons) -> tuple[str, dict[str, float]]:
+    return "in the diagram's units", {}

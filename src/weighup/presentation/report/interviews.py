@@ -7,35 +7,40 @@ from importlib.metadata import version
 import numpy as np
 
 from weighup.analysis.overview import overview_of
-from weighup.analysis.sensitivity import Regrets, worst_regret
+from weighup.analysis.sensitivity import Regrets
 from weighup.interview import Stage
-from weighup.methods.settings import Settings
 from weighup.numerics import random_for
 from weighup.presentation.blocks import Grid
-from weighup.presentation.numbers import number
+from weighup.presentation.numbers import joined, number
 from weighup.presentation.overview import leading
 from weighup.presentation.questions import card_text, worded
-from weighup.presentation.reasons import DiagramReasons, TableReasons, reasons_for
-from weighup.presentation.report import diagrams, figures, tables
-from weighup.presentation.report.sections import MOST_DRAWN, Section, percent
-from weighup.problem import TableProblem
+from weighup.presentation.reasons import Reasons, reasons_for
+from weighup.presentation.report import diagrams, figures, tables  # noqa: F401 (they register sections)
+from weighup.presentation.report.curves import curve_sections
+from weighup.presentation.report.sections import (
+    MOST_DRAWN,
+    Section,
+    described,
+    percent,
+    regret_bounds,
+    sensitivity,
+)
 from weighup.result import Result
 
 ANSWERS = {"a": "A", "b": "B", "same": "About the same", "skip": "Skipped"}
 
 
 def interview_sections(stage: Stage) -> Iterator[Section]:
-    result, first = stage.result(), Stage.first(stage.method.problem, stage.method.settings)
+    result, first = stage.result(), Stage.first(stage.policy.problem, stage.policy.settings)
     reasons = reasons_for(result)
-    yield from tables.evidence(reasons) if isinstance(reasons, TableReasons) else ()
-    yield from diagrams.model(reasons) if isinstance(reasons, DiagramReasons) else ()
-    if result.problem.decision.unknowns:
+    yield from described(reasons)
+    if result.problem.decision.model.names:
         yield _ranks(result)
         yield _preferences(first.result(), result)
+        yield from curve_sections(result)
     if not result.flagged:
-        yield from tables.sensitivity(reasons) if isinstance(reasons, TableReasons) else ()
-        yield from diagrams.sensitivity(reasons) if isinstance(reasons, DiagramReasons) else ()
-        yield _regret(result)
+        yield from sensitivity(reasons)
+        yield _regret(reasons)
     if stage.exchanges:
         yield _course(first, stage)
         yield _answers(result)
@@ -65,7 +70,7 @@ def _ranks(result: Result) -> Section:
 
 
 def _preferences(before: Result, after: Result) -> Section:
-    what = after.problem.UNKNOWNS
+    what = after.problem.decision.model.ESTIMATES
     names = sorted(after.estimates, key=lambda name: -after.estimates[name].mean)
     stages = {"Before": before, "After": after} if after.exchanges else {"Prior": after}
     series = {label: np.array([each.estimates[name] for name in names]) for label, each in stages.items()}
@@ -79,48 +84,47 @@ def _preferences(before: Result, after: Result) -> Section:
     )
     highest, lowest = (number(after.estimates[name].mean, 3) for name in (names[0], names[-1]))
     sentence = f"Means with 90% intervals, from {names[0]} ({highest}) down to {names[-1]} ({lowest})."
-    return Section(what.capitalize(), [sentence], columns, drawn, lambda value: f"{value:.3f}")
+    sentences = [sentence]
+    if after.exchanges:
+        columns["Asked about"] = ["no" if name in after.unasked else "yes" for name in names]
+        if after.unasked:
+            sentences.append(f"No answer was about {joined(after.unasked)}.")
+    return Section(what.capitalize(), sentences, columns, drawn, lambda value: f"{value:.3f}")
 
 
-def _regret(result: Result) -> Section:
-    best, problem = int(result.order[0]), result.problem
-    regrets = Regrets.of(result.belief, best)
+def _regret(reasons: Reasons) -> Section:
+    regrets, (scale, bounds) = Regrets.of(reasons.result.belief, reasons.best), regret_bounds(reasons)
     rows = {
         "On average": regrets.mean,
         "Exceeded 1 time in 20": regrets.one_in_twenty,
         "Exceeded 1 time in 1,000": regrets.one_in_a_thousand,
+        **bounds,
     }
-    if isinstance(problem, TableProblem):
-        rows["At worst, even if every answer was wrong"] = worst_regret(problem, best)
-    scale = (
-        "where all worst levels are 0 and all best levels are 1"
-        if isinstance(problem, TableProblem)
-        else "in the diagram's units"
-    )
     sentence = f"How much better than the best fit the truly best choice could be, {scale}."
     return Section("Worst-case regret", [sentence], {"Case": list(rows), "Regret": list(rows.values())})
 
 
 def _course(first: Stage, last: Stage) -> Section:
-    stage, entropies, settings = first, [], first.method.settings
+    stage, entropies, settings = first, [], first.policy.settings
     for exchange in (None, *last.exchanges):
         stage = stage.after(exchange) if exchange else stage
         people = stage.belief.unweighted(2000, random_for(settings.seed, 0, "course"))
         entropies.append(
             overview_of(stage.belief.decision, people, settings.goal, settings.seed).entropy.bits
         )
+    losses = last.result().losses
     sentences = [
-        f"The expected loss went from {number(last.losses[0], 2)} to {number(last.losses[-1], 2)}, and the "
+        f"The expected loss went from {number(losses[0], 2)} to {number(losses[-1], 2)}, and the "
         "decision "
         f"entropy from {entropies[0]:.2f} to {entropies[-1]:.2f} bits.",
         "Entropy includes doubt about the evidence, and either can rise after a surprising answer.",
     ]
     columns = {
         "Answers": list(range(len(entropies))),
-        "Expected loss": list(last.losses),
+        "Expected loss": list(losses),
         "Entropy": entropies,
     }
-    drawn = figures.by_question({"Expected loss": {"": last.losses}, "Entropy (bits)": {"": entropies}})
+    drawn = figures.by_question({"Expected loss": {"": losses}, "Entropy (bits)": {"": entropies}})
     return Section("Loss and entropy by question", sentences, columns, drawn)  # type: ignore[arg-type]
 
 
@@ -150,19 +154,17 @@ def _answers(result: Result) -> Section:
 
 
 def _settings(result: Result) -> Section:
-    problem, settings = result.problem, asdict(result.method.settings)
+    problem, settings = result.problem, asdict(result.policy.settings)
     rows = {
         name: value
         for name, value in settings.items()
-        if name in ("goal", "method", "seed") or value != getattr(Settings, name)
+        if name in ("goal", "method", "seed") or value != getattr(type(result.policy.settings), name)
     }
-    rows["prior"] = (
-        "uniform"
-        if not problem.prior
-        else "learned"
-        if "format" in (problem.document.get("prior") or {})
-        else "stated"
-    )
+    rows["model"] = "classic" if problem.classic else "default"
+    if problem.prior:
+        rows["prior"] = "learned" if "format" in (problem.document.get("prior") or {}) else "stated"
+    else:
+        rows["prior"] = "uniform" if problem.classic else "broad"
     rows |= {name: parameter.value for name, parameter in problem.parameters.items()}
     rows |= {f"known {place}": text for place, text in enumerate(problem.document.get("known") or [], 1)}
     rows |= {"weighup": version("weighup"), **problem.about}

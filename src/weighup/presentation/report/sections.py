@@ -1,11 +1,13 @@
 """A section of a report: sentences, a figure, and the numbers behind them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import singledispatch
 from typing import Any
 
 from weighup.presentation.blocks import Block, Branch, Grid
 from weighup.presentation.numbers import number
+from weighup.presentation.reasons import Reasons
 from weighup.presentation.report.figures import Drawing, picture
 
 MOST_ROWS = 60
@@ -41,3 +43,24 @@ class Section:
 
 def percent(share: float) -> str:
     return f"{share:.0%}" if share >= 0.005 or not share else "<1%"
+
+
+# Each kind of problem has a module that registers its own version of these.
+
+
+@singledispatch
+def described(reasons: Reasons) -> Iterator[Section]:
+    """The problem itself."""
+    raise NotImplementedError(type(reasons))
+
+
+@singledispatch
+def sensitivity(reasons: Reasons) -> Iterator[Section]:
+    """What would change the result."""
+    raise NotImplementedError(type(reasons))
+
+
+@singledispatch
+def regret_bounds(reasons: Reasons) -> tuple[str, dict[str, float]]:
+    """The scale that regret is on, and any bounds on it that hold for everyone."""
+    raise NotImplementedError(type(reasons))

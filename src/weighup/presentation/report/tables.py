@@ -6,17 +6,30 @@ from typing import Any
 import numpy as np
 
 from weighup.analysis.explanation import gap_shares
-from weighup.analysis.sensitivity import evidence_values, switching_levels
-from weighup.decisions.criteria import Criterion
+from weighup.analysis.sensitivity import Regrets, evidence_values, switching_levels, worst_regret
 from weighup.decisions.measurements import Cell, Measurement, interval_of
+from weighup.decisions.table import Table
+from weighup.numerics import Array
 from weighup.presentation.blocks import Grid
-from weighup.presentation.numbers import denominator, end_texts, level_text, number, rounded, span
+from weighup.presentation.numbers import denominator, end_cells, level_text, number, rounded, span
 from weighup.presentation.reasons import TableReasons
 from weighup.presentation.report import figures
-from weighup.presentation.report.sections import MOST_DRAWN, MOST_ROWS, Section, percent
+from weighup.presentation.report.sections import (
+    MOST_DRAWN,
+    MOST_ROWS,
+    Section,
+    described,
+    percent,
+    regret_bounds,
+    sensitivity,
+)
+from weighup.problem import TableProblem
+from weighup.result import Result
+from weighup.values.criteria import Criterion
 
 
-def evidence(reasons: TableReasons) -> Iterator[Section]:
+@described.register
+def _evidence(reasons: TableReasons) -> Iterator[Section]:
     table, order = reasons.table, reasons.result.order
     columns: dict[str, Any] = {"Option": [table.options[row] for row in order]}
     for j, (name, cells) in enumerate(zip(table.unknowns, table.columns, strict=True)):
@@ -26,14 +39,14 @@ def evidence(reasons: TableReasons) -> Iterator[Section]:
                 *(interval_of(cells[row]) for row in order), strict=True
             )
     texts = [
-        _texts(c, [cells[row] for row in order[:MOST_ROWS]])
-        for c, cells in zip(table.criteria, table.columns, strict=True)
+        _texts(steps.criterion, [cells[row] for row in order[:MOST_ROWS]], steps.width)
+        for steps, cells in zip(table.model.steps, table.columns, strict=True)
     ]
     rows = [[table.options[row], *line] for row, line in zip(order, zip(*texts, strict=True), strict=False)]
     rows += [
         [label, *ends]
         for label, ends in zip(
-            ("Worst level", "Best level"), zip(*map(end_texts, table.criteria), strict=True), strict=True
+            ("Worst level", "Best level"), zip(*map(end_cells, table.criteria), strict=True), strict=True
         )
     ]
     sentences = ["Uncertain cells show their mean, with a 95% interval or their whole range."] * bool(
@@ -43,9 +56,9 @@ def evidence(reasons: TableReasons) -> Iterator[Section]:
     yield Section("Effects table", sentences, columns, grid=Grid(["Option", *table.unknowns], rows))
 
 
-def _texts(criterion: Criterion, cells: list[Cell]) -> list[str]:
+def _texts(criterion: Criterion, cells: list[Cell], width: float) -> list[str]:
     levels = [
-        [rounded(criterion, level) for level in (cell.mean, *cell.interval)]
+        [rounded(criterion, level, width) for level in (cell.mean, *cell.interval)]
         if isinstance(cell, Measurement)
         else [criterion.shown(cell)]
         for cell in cells
@@ -57,7 +70,8 @@ def _texts(criterion: Criterion, cells: list[Cell]) -> list[str]:
     return [f"{mean} ({span(*ends)})" if ends else mean for mean, *ends in texts]
 
 
-def sensitivity(reasons: TableReasons) -> Iterator[Section]:
+@sensitivity.register
+def _sensitivity(reasons: TableReasons) -> Iterator[Section]:
     if len(reasons.table.criteria) == 3:
         yield _triangle(reasons)
     if reasons.rival is not None:
@@ -69,23 +83,17 @@ def sensitivity(reasons: TableReasons) -> Iterator[Section]:
 def _triangle(reasons: TableReasons) -> Section:
     table, result = reasons.table, reasons.result
     samples = result.belief.unweighted(700, np.random.default_rng(0))
-    winner = (table.partial_values @ samples).argmax(axis=0)
+    winner = table.values(samples).argmax(axis=0)
     leaders = [option for option in np.argsort(-result.chances)[:3] if (winner == option).any()]
     marks = {table.options[option]: winner == option for option in leaders}
     marks |= {"Another": ~np.isin(winner, leaders)} if not np.isin(winner, leaders).all() else {}
-    cuts = np.zeros((len(result.exchanges), 3))
-    for row, exchange in zip(cuts, result.exchanges, strict=True):
-        if exchange.answer != "skip" and (contrast := exchange.question.contrast(table)):
-            ratio = 1 if isinstance(exchange.answer, str) else np.mean(exchange.answer)
-            row[list(contrast.gain)], row[list(contrast.loss)] = (
-                ratio * np.array([*contrast.gain.values()]),
-                [-x for x in contrast.loss.values()],
-            )
+    cuts = _cuts(table, result)
     sentences = [
         "Each dot is a set of weights that is still plausible: the nearer a corner, the more that "
         "criterion counts."
     ]
     sentences += ["Each line is the cut that a question made, with its number."] * bool(result.answered)
+    sentences += ["The lines assume the mean curves."] * (bool(result.answered) and not table.classic)
     columns: dict[str, Any] = {
         "Best fit": list(marks),
         "Share of the dots": [float(wins.mean()) for wins in marks.values()],
@@ -94,9 +102,22 @@ def _triangle(reasons: TableReasons) -> Section:
         "The weight triangle",
         sentences,
         columns,
-        figures.triangle(table.unknowns, samples, marks, list(cuts)),
+        figures.triangle(table.unknowns, table.model.estimates(samples), marks, list(cuts)),
         percent,
     )
+
+
+def _cuts(table: Table, result: Result) -> Array:
+    """(answers, criteria): each row times the weights is 0 where that question's sides are equal."""
+    model, mean = table.model, result.belief.mean
+    per_weight = mean / np.maximum(model.estimates(mean[:, None]), 1e-12)[model.owners, 0]
+    cuts = np.zeros((len(result.exchanges), len(table.criteria)))
+    for cut, exchange in zip(cuts, result.exchanges, strict=True):
+        if exchange.answer != "skip" and (contrast := exchange.question.contrast(table)):
+            for row, share in (entry for gap in contrast.gaps for entry in gap.items()):
+                cut[model.owners[row]] += share * per_weight[row]
+            cut[cut > 0] *= 1 if isinstance(exchange.answer, str) else np.mean(exchange.answer)
+    return cuts
 
 
 def _gap(reasons: TableReasons, rival: int) -> Section:
@@ -124,15 +145,17 @@ def _gap(reasons: TableReasons, rival: int) -> Section:
 def _switching(reasons: TableReasons, rival: int) -> Section:
     table, best = reasons.table, reasons.best
     levels, rows = switching_levels(table, reasons.result.belief, best, rival), []
-    for criterion, now, level in zip(table.criteria, table.levels[best], levels, strict=True):
+    for steps, now, level in zip(table.model.steps, table.levels[best], levels, strict=True):
+        criterion = steps.criterion
         # A label switches only once it is wholly past the point.
         pair = [
-            rounded(criterion, x)
+            rounded(criterion, x, steps.width)
             for x in (now, now if level is None else np.floor(level) if criterion.labels else level)
         ]
         out_of = denominator(map(float, pair)) if criterion.risk else None
         texts = [level_text(criterion, each, out_of) for each in pair]
-        rows.append([criterion.name, texts[0], "no plausible level" if level is None else texts[1]])
+        nowhere = "no plausible level" if criterion.ordered else "a matter of taste"
+        rows.append([criterion.name, texts[0], nowhere if level is None else texts[1]])
     sentence = (
         f"{reasons.name(rival)} would draw level if any one of these figures for {reasons.name(best)} were "
         "as shown."
@@ -147,7 +170,7 @@ def _switching(reasons: TableReasons, rival: int) -> Section:
 
 def _doubts(reasons: TableReasons) -> Section:
     result = reasons.result
-    values = float(result.belief.appraisal.regret(reasons.best) @ result.belief.weights)
+    values = Regrets.of(result.belief, reasons.best).mean
     if not result.evidence:
         return Section(
             "The doubt that is left",
@@ -156,7 +179,7 @@ def _doubts(reasons: TableReasons) -> Section:
                 f"{number(values, 2)}."
             ],
         )
-    gains = evidence_values(reasons.table, result.belief, result.method.settings.seed)
+    gains = evidence_values(reasons.table, result.belief, result.policy.settings.seed)
     most = max(gains, key=gains.__getitem__)
     rows = {"Perfect answers about values": values, "Perfect evidence on everything": result.evidence.loss}
     rows |= {
@@ -175,3 +198,11 @@ def _doubts(reasons: TableReasons) -> Section:
         {"Knowing": list(rows), "Would gain": list(rows.values())},
         drawing,
     )
+
+
+@regret_bounds.register
+def _regret_bounds(reasons: TableReasons) -> tuple[str, dict[str, float]]:
+    problem = reasons.result.problem
+    assert isinstance(problem, TableProblem)
+    worst = {"At worst, even if every answer was wrong": worst_regret(problem, reasons.best)}
+    return "where all worst levels are 0 and all best levels are 1", worst

@@ -89,7 +89,7 @@ def page_routes(study: Study, key: str) -> Blueprint:
     def practice(ticket: str) -> Any:
         stored, reply = Visit.of(study, ticket).stored, request.args.get("answer")
         first = study.stage(stored.covariates, stored.seed, [])
-        wording = first.method.problem.kept("practice", lambda: practice_question(first))
+        wording = first.policy.problem.kept("practice", lambda: practice_question(first))
         if reply == "begin" or stored.answers or not wording:
             return redirect(url_for(".interview", ticket=ticket), 303)
         return page("practice.html", wording=None if reply else wording)

@@ -1,1 +1,0 @@
-"""Goals, and the methods that score questions and say when to stop."""

@@ -1,0 +1,1 @@
+"""Chajewska, Koller and Parr (2000)."""

@@ -1,0 +1,1 @@
+"""Van Valkenhoef and Tervonen (2013)."""

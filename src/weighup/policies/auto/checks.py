@@ -1,0 +1,50 @@
+"""Check questions. Informative questions are near 50:50, so only easy ones can reveal random answers."""
+
+from collections.abc import Callable, Sequence
+from itertools import islice
+
+from weighup.beliefs.belief import FallibleBelief
+from weighup.policies.base import Candidates
+from weighup.questions.base import Exchange, Question
+
+RANDOM_SHARE = 0.08  # of people, where checks are worth asking
+FIRST_AFTER = 1  # ordinary answers
+FEWEST, MOST = 2, 7
+CLEARED, FLAGGED, CERTAIN = 0.02, 0.5, 0.95  # chances that the person answers at random
+PREDICTABLE = 0.7  # an answer less likely than this says little when it is repeated
+
+
+def next_check(
+    belief: FallibleBelief, exchanges: Sequence[Exchange], candidates: Callable[[], Candidates], ending: bool
+) -> Question | None:
+    """A check after every second ordinary question, and at the end, for as long as there is a doubt."""
+    checks = [exchange for exchange in exchanges if exchange.question.check]
+    since = next(
+        (count for count, exchange in enumerate(reversed(exchanges)) if exchange.question.check), None
+    )
+    wanted = len(checks) < FEWEST or (CLEARED < belief.chance_random < CERTAIN and len(checks) < MOST)
+    if not wanted or not (ending or (len(exchanges) >= FIRST_AFTER if since is None else since >= 2)):
+        return None
+    asked = [exchange.question for exchange in exchanges]
+    repeat = _surest(belief, [e for e in exchanges if e.question.repeated() not in asked])
+    if repeat and not any(exchange.question.check == "repeat" for exchange in checks) and checks:
+        return repeat
+    dominated = (question.dominated(belief.decision) for question, _ in islice(candidates(), 500))
+    return next(
+        (check for check in dominated if check and check not in asked and check.swapped() not in asked),
+        repeat,
+    )
+
+
+def _surest(belief: FallibleBelief, exchanges: Sequence[Exchange]) -> Question | None:
+    """The earlier question that the person is likeliest to answer alike, with its sides swapped."""
+    chances = {}
+    for number, exchange in enumerate(exchanges[:-1]):
+        if (
+            not exchange.question.check
+            and exchange.answer in ("a", "b")
+            and (contrast := exchange.question.contrast(belief.decision))
+        ):
+            chances[number] = belief.chance_of_a(contrast if exchange.answer == "a" else contrast.reversed())
+    best = max(chances, key=chances.__getitem__, default=None)
+    return None if best is None or chances[best] < PREDICTABLE else exchanges[best].question.repeated()

@@ -1,0 +1,52 @@
+"""Cognitive cost, as Chajewska, Koller and Parr propose: among near equals, ask what is easiest."""
+
+from collections.abc import Sequence
+from itertools import chain, islice
+
+import numpy as np
+
+from weighup.answers.likelihood import Likelihood
+from weighup.beliefs.belief import Belief
+from weighup.decisions.diagrams.diagram import Diagram
+from weighup.policies.base import Candidates
+from weighup.questions.base import Exchange, Question
+from weighup.questions.gambles import WORST
+
+CONSIDERED = 24
+# Each is the share of a question's score that it can cost.
+NEAR_INDIFFERENCE = 0.05
+NEW_SUBJECT = 0.02
+OUTSIDE_WORST = 0.10  # a worst outcome from outside the problem, such as death
+EACH_PHRASE = 0.002
+
+
+def easiest_first(candidates: Candidates, belief: Belief, exchanges: Sequence[Exchange]) -> Candidates:
+    """Every score is lowered by its question's cost. Only the leaders' are worth working out."""
+    leaders = list(islice(candidates, CONSIDERED))
+    if not leaders:
+        return iter(())
+    costs = _costs([question for question, _ in leaders], belief, exchanges)
+    eased = [(question, score * (1 - cost)) for (question, score), cost in zip(leaders, costs, strict=True)]
+    rest = ((question, score * (1 - max(costs))) for question, score in candidates)
+    return chain(sorted(eased, key=lambda candidate: -candidate[1]), rest)
+
+
+def _costs(questions: list[Question], belief: Belief, exchanges: Sequence[Exchange]) -> list[float]:
+    diagram = belief.decision
+    assert isinstance(diagram, Diagram)
+    contrasts = [contrast for question in questions if (contrast := question.contrast(diagram))]
+    asked = Likelihood.of([(contrast, "a") for contrast in contrasts])
+    gains, losses, _ = asked.sides(
+        asked.gaps(diagram.model, belief.unweighted(512, np.random.default_rng(0)))
+    )
+    nearness = np.exp(-(np.log(gains / losses) ** 2)).mean(axis=1)
+    costs = []
+    for question, contrast, near in zip(questions, contrasts, nearness.tolist(), strict=True):
+        rows = {row for gap in contrast.gaps for row in gap}
+        costs.append(
+            NEAR_INDIFFERENCE * near
+            + NEW_SUBJECT * (not exchanges or question.topic != exchanges[-1].question.topic)
+            + OUTSIDE_WORST * (WORST in rows and not diagram.outcomes[WORST].scope)
+            + EACH_PHRASE * len({phrase for row in rows for phrase in diagram.outcomes[row].phrases})
+        )
+    return costs

@@ -1,0 +1,99 @@
+"""The default policy: answers may be wrong, and questions aim at the doubt that costs most."""
+
+import heapq
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from weighup.answers.model import AnswerModel
+from weighup.beliefs.belief import FallibleBelief
+from weighup.errors import InputError
+from weighup.goals import Loss, Measure
+from weighup.numerics import Array, Random, random_for
+from weighup.policies.auto import checks
+from weighup.policies.auto.effort import easiest_first
+from weighup.policies.auto.families import best_in_families
+from weighup.policies.auto.scoring import Scorer
+from weighup.policies.auto.span_search import best_span_pairs
+from weighup.policies.base import Candidates, LossPolicy
+from weighup.policies.settings import Settings
+from weighup.problem import Catalogue, Problem
+from weighup.questions.base import Contrast, Exchange, Question
+from weighup.questions.comparisons import RATING_KINDS
+from weighup.questions.gambles import Gambles
+from weighup.questions.span_pairs import SpanPairs
+
+SAMPLES = 4096
+RESCORED, RESCORED_GAMBLES = 12, 40  # a first score is roughest for gambles
+LEAST_SCORE = 0.005  # by default, doubt that no question can dent is stated, and not chased
+
+
+@dataclass(frozen=True)
+class AutoSettings(Settings):
+    checks: bool = False  # ask check questions too
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.checks not in (True, False):
+            raise InputError(f"checks is {self.checks!r}; expected true or false")
+
+
+class Auto(LossPolicy[FallibleBelief]):
+    SETTINGS = AutoSettings
+    SHUFFLES_SIDES = True
+
+    settings: AutoSettings
+
+    def __init__(self, problem: Problem, settings: Settings) -> None:
+        super().__init__(problem, settings)
+        choices = [kind for kind in problem.QUESTIONS if kind not in RATING_KINDS]
+        self._kinds = self.kinds(problem.usual_questions, choices)
+
+    def start(self) -> FallibleBelief:
+        answering = AnswerModel(random_share=checks.RANDOM_SHARE) if self.settings.checks else AnswerModel()
+        random = random_for(self.settings.seed, 0, "belief")
+        return FallibleBelief.before_answers(
+            self.problem.decision, self.problem.space, answering, SAMPLES, random
+        )
+
+    def update(
+        self, belief: FallibleBelief, exchange: Exchange, contrast: Contrast, step: int
+    ) -> FallibleBelief:
+        return belief.given(contrast, str(exchange.answer), random_for(self.settings.seed, step, "belief"))
+
+    def candidates(self, belief: FallibleBelief, exchanges: Sequence[Exchange]) -> Candidates:
+        # When all samples agree, the goal gives no lead, and the best use of a question is to measure.
+        goal = self.goal if self.goal.expected_loss(belief) > 0 else Measure(self.problem)
+        scorer = Scorer(belief, goal, random_for(self.settings.seed, len(exchanges), "search"))
+        found = [_best_in(self.problem.catalogue(kind), scorer, exchanges) for kind in self._kinds]
+        return heapq.merge(*found, key=lambda candidate: -candidate[1])
+
+    def fresh_samples(self, belief: FallibleBelief, size: int, random: Random) -> Array:
+        return belief.renewed(size, random).samples
+
+    def check(
+        self, belief: FallibleBelief, exchanges: Sequence[Exchange], reason: str | None
+    ) -> Question | None:
+        if not self.settings.checks or reason == "settled":
+            return None
+        return checks.next_check(
+            belief, exchanges, lambda: self.candidates(belief, exchanges), reason is not None
+        )
+
+    def worth_asking(self, score: float) -> bool:
+        return self.settings.max_loss is not None or score >= LEAST_SCORE
+
+    def flags(self, belief: FallibleBelief) -> bool:
+        return belief.chance_random > checks.FLAGGED
+
+    def reason_to_stop(self, belief: FallibleBelief, losses: Sequence[Loss]) -> str | None:
+        if belief.chance_random > checks.CERTAIN:
+            return "inconsistent"
+        return None if self.flags(belief) else super().reason_to_stop(belief, losses)
+
+
+def _best_in(catalogue: Catalogue, scorer: Scorer, exchanges: Sequence[Exchange]) -> Candidates:
+    if isinstance(catalogue, SpanPairs):
+        return best_span_pairs(catalogue, scorer, exchanges)
+    if isinstance(catalogue, Gambles):
+        return easiest_first(best_in_families(catalogue, scorer, RESCORED_GAMBLES), scorer.belief, exchanges)
+    return best_in_families(catalogue, scorer, RESCORED)

@@ -1,0 +1,103 @@
+"""What the interview needs from a policy."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+
+from weighup.beliefs.belief import Belief
+from weighup.errors import InputError, unknown
+from weighup.goals import GOALS, Loss
+from weighup.numerics import Array, Random
+from weighup.policies.settings import Settings
+from weighup.problem import Problem
+from weighup.questions.base import Contrast, Exchange, Families, Question
+
+OwnBelief = TypeVar("OwnBelief", bound=Belief)
+Candidates = Iterator[tuple[Question, float]]
+
+
+class Policy(ABC, Generic[OwnBelief]):
+    """`step` counts the answers so far, and seeds whatever is random."""
+
+    SETTINGS: ClassVar[type[Settings]] = Settings
+    SHUFFLES_SIDES: ClassVar[bool] = False
+
+    def __init__(self, problem: Problem, settings: Settings) -> None:
+        self.problem, self.settings = problem, settings
+        self.goal = GOALS[settings.goal](problem)
+
+    @abstractmethod
+    def start(self) -> OwnBelief: ...
+
+    @abstractmethod
+    def update(self, belief: OwnBelief, exchange: Exchange, contrast: Contrast, step: int) -> OwnBelief: ...
+
+    @abstractmethod
+    def candidates(self, belief: OwnBelief, exchanges: Sequence[Exchange]) -> Candidates:
+        """Questions with their scores, best first."""
+
+    @abstractmethod
+    def reason_to_stop(self, belief: OwnBelief, losses: Sequence[Loss]) -> str | None:
+        """The policy's own rule. `losses` holds the expected loss before any answer and after each."""
+
+    @abstractmethod
+    def fresh_samples(self, belief: OwnBelief, size: int, random: Random) -> Array:
+        """(rows, size) equally likely samples, as many as an analysis wants."""
+
+    def target(self, losses: Sequence[Loss]) -> float | None:
+        """The loss at stake at which the policy will stop, if that is its rule."""
+        return None
+
+    def worth_asking(self, score: float) -> bool:
+        """Whether to go on, if the best question has this score."""
+        return True
+
+    def check(self, belief: OwnBelief, exchanges: Sequence[Exchange], reason: str | None) -> Question | None:
+        """A check question, if one is due. `reason` is why the policy would otherwise stop."""
+        return None
+
+    def flags(self, belief: OwnBelief) -> bool:
+        """Whether the answers look random."""
+        return False
+
+    def details(self, belief: OwnBelief) -> dict[str, Any]:
+        """Figures of the policy's own, for the result."""
+        return {}
+
+    def kinds(self, usual: Sequence[str], allowed: Sequence[str]) -> Sequence[str]:
+        for kind in self.settings.questions:
+            if kind not in allowed:
+                raise InputError(unknown(f"kind of question for {self.settings.method}", kind, allowed))
+        return self.settings.questions or usual
+
+
+class LossPolicy(Policy[OwnBelief]):
+    """Stops once little of the loss is left, unless the user has stated how much may be."""
+
+    def target(self, losses: Sequence[Loss]) -> float | None:
+        # A surprising answer can show that more is at stake than it first seemed.
+        return (
+            self.goal.target(max(loss.at_stake for loss in losses))
+            if self.settings.max_loss is None
+            else None
+        )
+
+    def reason_to_stop(self, belief: OwnBelief, losses: Sequence[Loss]) -> str | None:
+        # After answers, a sample that agrees is no proof; before them, the goal can check everyone.
+        if len(losses) == 1:
+            return "settled" if self.goal.settled(belief) else None
+        target = self.target(losses)
+        return "confident" if target is not None and losses[-1].at_stake <= target else None
+
+
+def best_first(catalogues: Sequence[Families], scores: Sequence[Array], highest: bool = True) -> Candidates:
+    """Each array is (families, levels), with NaN where there is nothing to ask."""
+    flat = np.concatenate([score.ravel() for score in scores])
+    starts = np.cumsum([0, *(score.size for score in scores)])
+    live = np.flatnonzero(~np.isnan(flat))
+    for index in live[np.argsort(-flat[live] if highest else flat[live], kind="stable")]:
+        which = int(np.searchsorted(starts, index, side="right")) - 1
+        family, level = divmod(int(index - starts[which]), scores[which].shape[1])
+        yield catalogues[which].question(family, level), float(flat[index])

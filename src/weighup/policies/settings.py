@@ -1,0 +1,51 @@
+"""The settings that every interview has. A policy with more of its own extends them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Integral, Real
+
+from weighup.errors import InputError, unknown
+from weighup.goals import GOALS
+
+USUAL_MOST_QUESTIONS = 25
+MOST_QUESTIONS = 500
+
+
+@dataclass(frozen=True)
+class Settings:
+    goal: str = "choose"
+    method: str = "auto"
+    max_loss: float | None = None
+    max_questions: int | None = None
+    seed: int = 0
+    questions: tuple[str, ...] = ()  # the kinds to ask; empty for the method's own
+
+    def __post_init__(self) -> None:
+        self._check_choice("goal", list(GOALS))
+        if self.max_loss is not None:
+            self._check_number("max_loss", math.inf)
+        if self.max_questions is not None:
+            self._check_number("max_questions", MOST_QUESTIONS, whole=True)
+        self._check_number("seed", math.inf, whole=True)
+        kinds = [self.questions] if isinstance(self.questions, str) else self.questions
+        object.__setattr__(self, "questions", tuple(kinds))
+
+    @property
+    def most_questions(self) -> int:
+        return USUAL_MOST_QUESTIONS if self.max_questions is None else self.max_questions
+
+    def _check_choice(self, name: str, allowed: Sequence[str]) -> None:
+        if (value := getattr(self, name)) not in allowed:
+            raise InputError(unknown(name, value, allowed))
+
+    def _check_number(self, name: str, most: float, whole: bool = False) -> None:
+        """Also makes it a plain number, so that it can be saved."""
+        value = getattr(self, name)
+        if not (
+            issubclass(type(value), Integral if whole else Real) and 0 <= value <= most and value < math.inf
+        ):
+            number = "a whole number" if whole else "a number"
+            reach = f"from 0 to {most}" if most < math.inf else "of at least 0"
+            raise InputError(f"{name} is {value!r}; expected {number} {reach}")
+        object.__setattr__(self, name, int(value) if whole else float(value))

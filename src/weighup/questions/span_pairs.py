@@ -1,0 +1,74 @@
+"""Trade-offs between any span of one criterion and any span of another.
+
+There are far too many to list, so this holds the spans, and a policy searches among their pairs.
+"""
+
+from collections.abc import Sequence
+from itertools import permutations
+
+import numpy as np
+
+from weighup.decisions.table import Table
+from weighup.numerics import Array
+from weighup.questions.base import Question
+from weighup.questions.comparisons import Comparison
+from weighup.questions.ladders import ladder
+
+
+class SpanPairs:
+    """Side A is at the end of its first span and the start of its second, and side B the reverse."""
+
+    def __init__(self, table: Table) -> None:
+        self._table, model = table, table.model
+        ladders = [ladder(steps, column) for steps, column in zip(model.steps, table.levels.T, strict=True)]
+        self._levels = np.concatenate([each.levels for each in ladders])
+        self._shares = [
+            steps.shares(each.places).astype(np.float32)
+            for steps, each in zip(model.steps, ladders, strict=True)
+        ]
+        firsts = np.cumsum([0, *(len(each.levels) for each in ladders)])
+        spans = [each.spans() for each in ladders]
+        # Each of these has an entry for each span. Starts and ends are rows of `heights`.
+        self.owners = np.repeat(np.arange(len(spans)), [len(each.starts) for each in spans])
+        self.starts = np.concatenate([each.starts for each in spans]) + firsts[self.owners]
+        self.ends = np.concatenate([each.ends for each in spans]) + firsts[self.owners]
+        self.ease = np.concatenate([each.ease for each in spans])
+        self.overlap = np.concatenate([each.overlap for each in spans])
+
+    def heights(self, samples: Array) -> Array:
+        """(levels, samples): the worth of every level that can be shown."""
+        parts = zip(self._shares, self._table.model.rows, strict=True)
+        return np.vstack([shares @ samples[rows] for shares, rows in parts])
+
+    def allowed(self, pairs: Array) -> Array:
+        """Whether each of (pairs, 2) spans is on two criteria, and shows no impossible combination."""
+        first, second = self.owners[pairs.T]
+        allowed = first != second
+        for rule in self._table.impossible:
+            named = {name: self._table.index[name] for name in rule.criteria if name in self._table.index}
+            if len(named) == len(rule.criteria) <= 2:
+                applies = np.all([(first == j) | (second == j) for j in named.values()], axis=0)
+                for one, other in self._sides(pairs):
+                    levels = {name: np.where(first == j, one, other) for name, j in named.items()}
+                    allowed &= ~(applies & rule.holds(levels))
+        return np.asarray(allowed)
+
+    def topics(self, questions: Sequence[Question]) -> Array:
+        """(criteria, criteria): the pairs that these questions are about."""
+        names, topics = self._table.unknowns, {question.topic for question in questions}
+        marks = np.zeros((len(names), len(names)), dtype=bool)
+        for first, second in permutations(range(len(names)), 2) if topics else ():
+            marks[first, second] = frozenset((names[first], names[second])) in topics
+        return marks
+
+    def question(self, pair: Array) -> Comparison:
+        criteria = [self._table.criteria[owner] for owner in self.owners[pair]]
+        a, b = np.array(self._sides(pair)).tolist()
+        # In the table's order, so that one question has one form.
+        order = np.argsort(self.owners[pair])
+        return Comparison.of("tradeoff", {criteria[k]: (a[k], b[k]) for k in order})
+
+    def _sides(self, pairs: Array) -> tuple[tuple[Array, Array], tuple[Array, Array]]:
+        """The levels of the first criterion and the second, on side A and then on side B."""
+        starts, ends = self._levels[self.starts[pairs.T]], self._levels[self.ends[pairs.T]]
+        return (ends[0], starts[1]), (starts[0], ends[1])

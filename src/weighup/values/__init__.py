@@ -1,0 +1,1 @@
+"""Value models: how what differs between people turns levels and outcomes into worth."""

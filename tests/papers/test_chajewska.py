@@ -1,0 +1,72 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+from support import core, one_decision
+
+import weighup
+from weighup.beliefs.gaussians import Gaussians
+from weighup.papers.chajewska.matched import Matched
+from weighup.papers.chajewska.split_points import split_points, value_of_information, viable_strategies
+
+SIMPLE = one_decision({"sure": {"u": 1}, "risk": {"good": 0.7, "bad": 0.3}}, {"u": {"mean": 0.6, "sd": 0.3}})
+
+
+@pytest.mark.parametrize("example", ["picnic", "prenatal"])
+def test_propositions_1_and_2_against_a_dense_grid(example):
+    interview = weighup.Interview(example, method="chajewska")
+    interview.answer(interview.ask(), "b")
+    stage, diagram = interview._core.stage, core(example).decision
+    lines, most = list(stage.policy.lines(stage.belief).values()), 0
+    for line, strategies in zip(lines, viable_strategies(diagram, lines), strict=True):
+        grid = np.linspace(line.low, line.high, 4001)[1:-1]
+        solved, codes = diagram.program.solve(line.at_zero[:, None] + line.slope[:, None] * grid)
+        assert np.allclose((strategies[:, :1] + strategies[:, 1:] * grid).max(axis=0), solved, atol=1e-10)
+        assert len(set(codes)) <= len(strategies) <= len(diagram.program.first_terms)
+        points = split_points(line, strategies)
+        assert len(points) <= 2 * len(strategies) - 1
+        best = value_of_information(line, strategies, points).max(initial=0)
+        assert best >= value_of_information(line, strategies, grid).max() - 1e-12
+        most = max(most, len(strategies))
+    assert most > 2
+
+
+def test_the_first_question_and_its_value():
+    ((question, value),) = weighup.Interview(SIMPLE, method="chajewska").candidates()
+    assert question.to_dict()["b"] == {"the best outcome": 0.7, "the worst outcome": 0.3}
+    utility = stats.truncnorm(-2, 4 / 3, 0.6, 0.3)
+    assert value == pytest.approx(utility.expect(lambda u: max(u, 0.7)) - 0.7, rel=1e-4)
+
+
+def test_answers_are_taken_as_true():
+    interview = weighup.Interview(SIMPLE, method="chajewska")
+    interview.answer(interview.ask(), "a")
+    result = interview.result()
+    assert (result.best, result.expected_loss) == ("Do: sure", 0)
+    assert result.estimates["u"].mean == pytest.approx(
+        stats.truncnorm(1 / 3, 4 / 3, 0.6, 0.3).mean(), abs=0.005
+    )
+
+
+def test_moment_matching_and_bayes_rule():
+    random = np.random.default_rng(0)
+    covariances = np.array([[[1, 0.8], [0.8, 2]], [[0.5, -0.2], [-0.2, 1]]])
+    mixture = Gaussians(np.array([0.3, 0.7]), np.array([[0.0, 1], [1.5, -1]]), covariances)
+    form = np.array([1.0, 0])
+    found = Matched(mixture).within(form, -9, 1).within(form, 0.2, 9)
+    groups = random.choice(2, 2_000_000, p=mixture.shares)
+    points = mixture.draw(groups, random)
+    kept = (points[0] > 0.2) & (points[0] < 1)
+    assert found.mixture.shares[1] == pytest.approx(groups[kept].mean(), abs=0.005)
+    assert np.allclose(found.mean, points[:, kept].mean(axis=1), atol=0.01)
+    assert np.allclose(found.covariance, np.cov(points[:, kept]), atol=0.02)
+    assert replace(found, cuts={}).marginal(form, 0, 1)[0] == pytest.approx(found.mean[0])
+
+
+def test_the_chebyshev_sample_size_is_capped_and_says_so():
+    loose, tight = (
+        weighup.Interview(SIMPLE, method="chajewska", max_loss=loss).result() for loss in (0.05, 0.001)
+    )
+    assert loose.details["samples"] == pytest.approx(1 / (2 * 0.05**2 * 0.05), abs=1)
+    assert "Chebyshev" not in str(loose) and "asks for 10,000,00" in str(tight)
