@@ -33,7 +33,8 @@ from weighup.questions.tradeoffs import Swings, Tradeoffs
 
 Catalogue = Families | SpanPairs
 UNUSUAL_CURVES = 0.1  # the least share of people whose curves are unlike those learned
-USUAL_STAKE = 0.22  # of a table, as a share of what the spans of its options are worth
+USUAL_STAKE = 0.25  # of a table, as a share of what the spans of its options are worth
+MANY_CRITERIA = 7
 ROUNDING = 1e-12  # of partial values
 
 Kept = TypeVar("Kept")
@@ -145,7 +146,12 @@ class TableProblem(Problem):
 
     @property
     def usual_stake(self) -> float | None:
-        return None if self.decision.classic else USUAL_STAKE
+        # Among many criteria each gets few answers, so one slip can hide more. Stopping must be stricter.
+        return (
+            None
+            if self.decision.classic
+            else USUAL_STAKE * min(1, MANY_CRITERIA / len(self.decision.criteria))
+        )
 
     @cached_property
     def evidence(self) -> Evidence:

@@ -12,13 +12,13 @@ from weighup.values.criteria import Form
 from weighup.values.steps import Steps
 
 # These describe the log of a curve's slope. docs/values.md compares the curves that they give with real ones.
-STRAIGHT_BELOW = -1.0  # a person whose normal for curviness is lower has no bends at all
-CURVINESS = 0.7  # for each standard deviation above that
+STRAIGHT_BELOW = -0.6  # a person whose normal for curviness is lower has no bends at all
+CURVINESS = 0.9  # for each standard deviation above that
 CONCAVITY = 0.8  # the usual fall from the worst level to the best
-SHARED_BEND, OWN_BEND = 1.0, 1.3
-ROUGHNESS, ROUGH_LENGTH = 0.8, 0.15
-STEEP_ABOVE = 1.15  # a steep place needs a normal above this, which is partly the person's
-STEEP_SHARED, STEEP_OWN = 0.5, 0.866
+SHARED_BEND, OWN_BEND = 0.8, 0.9
+ROUGHNESS, ROUGH_LENGTH = 0.6, 0.25
+STEEP_ABOVE = 1.1  # a steep place needs a normal above this, which is partly the person's
+STEEP_SHARED, STEEP_OWN = 0.707, 0.707
 STEEP_GROWTH = 15.0  # its worth, as a multiple of the rest of the curve's, for each standard deviation more
 STEEP_WIDTH = 0.08
 UNUSUAL_SPREAD = 1.5  # of the curves of someone unlike the people that were learned from
@@ -35,7 +35,7 @@ class Traits(NamedTuple):
 
     @classmethod
     def of(cls, normals: Array, unusual_above: float) -> "Traits":
-        curviness = np.float32(CURVINESS) * np.maximum(normals[0] - np.float32(STRAIGHT_BELOW), 0)
+        curviness = np.float32(CURVINESS) * np.maximum(normals[0] - STRAIGHT_BELOW, 0)
         return cls(curviness, normals[1], normals[2], (normals[3] < unusual_above).astype(np.float32))
 
 

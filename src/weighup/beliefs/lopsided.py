@@ -13,17 +13,19 @@ from weighup.numerics import Array, Random, random_for
 from weighup.values.steps import Steps
 
 # A log weight is a normal times the person's spread. Flat weights would have a spread of about 1.2.
-SPREAD, SPREAD_DOUBT = 0.8, 0.45
+SPREAD_OF_THREE, SPREAD_DOUBT = 1.3, 0.4
+EVENING, LEAST_SPREAD = 0.42, 0.95  # it falls with this power of the number of criteria
 LEXICOGRAPHIC_ABOVE, LEXICOGRAPHIC_GROWTH = 1.3, 0.6  # a tenth of people are more lopsided still
-BELOW, ABOVE = 1.2, 0.8  # people ignore a criterion more readily than they dwell on one
-DOMINANT, MOST_DOMINANT = 0.03, 0.6  # a criterion's chance of standing out, and the most expected to
-DOMINANCE = 1.1  # by a power of the number of criteria
+BELOW, ABOVE = 1.35, 0.7  # people ignore a criterion more readily than they dwell on one
+# One criterion may outweigh the rest together. Among few, the spread alone often does that.
+MOST_DOMINANT, MOST_DOMINANT_FROM = 0.7, 15  # its chance grows with the square of the criteria, up to these
+DOMINANCE, DOMINANCE_DOUBT = 0.2, 0.7  # the log of its weight over the rest's
 # A criterion's span counts in proportion to (span / range) ** dilution, from 0 to 1.
 DILUTION, DILUTION_DOUBT = 0.2, 0.6
 OUTLIER_DISCOUNT = 0.5  # off the dilution, since an outlier says less of what matters than a stated range
 WIDTH_DOUBT = 0.1  # added to a criterion's spread, for each factor of e by which its range is wider
-TRAITS = 2  # rows of a state: the normals of the spread and of the dilution
-START_HEAVIEST = 0.5  # a log weight that does not stand out, so that its normal is easy to find exactly
+SPREAD, DILUTED, WHETHER, WHICH, HOW_DOMINANT = range(TRAITS := 5)  # the first rows of a state
+TRAIT_MOVES = ([SPREAD, DILUTED], [WHETHER, WHICH, HOW_DOMINANT])
 SWEEPS, BURN_IN_SWEEPS, POOL = 2, 20, 8192
 
 
@@ -42,8 +44,12 @@ class LopsidedChain:
         # How much wider each range is than its span, as a log, and the part of that which outliers cause.
         ratios = np.array([(max(1 / each.width, 1), each.stretch) for each in steps], dtype=np.float32)
         self._wideness, self._stretch = np.log(ratios[self._free].T)[:, :, None]
-        self._dominant_above = np.float32(NormalDist().inv_cdf(1 - min(DOMINANT, MOST_DOMINANT / count)))
-        self._dominance = np.float32(DOMINANCE * np.log(count))
+        self._spread = max(LEAST_SPREAD, SPREAD_OF_THREE * (3 / max(count, 3)) ** EVENING)
+        chance = MOST_DOMINANT * min(1, count / MOST_DOMINANT_FROM) ** 2
+        self._dominant_above = NormalDist().inv_cdf(1 - chance)
+        shares = np.linspace(0, 1, len(self._free) + 1).clip(1e-300, 1 - 1e-16)
+        self._turns = np.array([NormalDist().inv_cdf(share) for share in shares], dtype=np.float32)[:, None]
+        self._log_rest = float(np.log(max(count - 1, 1)))
         self._walls = np.zeros((0, count), dtype=np.float32)
         if self._lift is not None:
             # Weights sum to 1, so each statement holds for any multiple of them too.
@@ -75,30 +81,34 @@ class LopsidedChain:
         region, points = uniform_points(self._region, POOL, random)
         logs = np.log(region.weights(points)[self._free] + 1e-30)
         state = np.zeros((TRAITS + len(self._free), POOL), dtype=np.float32)
-        state[1] = (1 + OUTLIER_DISCOUNT - DILUTION) / DILUTION_DOUBT
-        normals = np.linspace(-60, 12, 7201, dtype=np.float32)
-        for row, own in enumerate(logs - logs.max(axis=0) + START_HEAVIEST):
-            reached = self._log_weights(state[:TRAITS, :1], normals[None], slice(row, row + 1))[0]
-            state[TRAITS + row] = np.interp(own, reached, normals)
+        state[DILUTED], state[WHETHER] = (
+            (1 + OUTLIER_DISCOUNT - DILUTION) / DILUTION_DOUBT,
+            self._dominant_above,
+        )
+        state[WHETHER] -= random.exponential(0.7, POOL)
+        state[WHICH], state[HOW_DOMINANT] = random.standard_normal((2, POOL))
+        logs -= logs.mean(axis=0)
+        spreads = self._spread + WIDTH_DOUBT * (self._wideness - self._stretch)
+        state[TRAITS:] = logs / spreads / np.where(logs < 0, BELOW, ABOVE)
         state = self._swept(state, None, np.arange(0), BURN_IN_SWEEPS, random)
         # Rounding can leave a few just outside a very thin region.
         allowed = np.flatnonzero((self._walls @ self._weights(state) <= 0).all(axis=0))
         return state.take(np.resize(allowed, POOL), axis=1) if len(allowed) else state
 
-    def _log_weights(self, traits: Array, normals: Array, rows: slice) -> Array:
-        extreme = LEXICOGRAPHIC_GROWTH * np.maximum(traits[0] - LEXICOGRAPHIC_ABOVE, 0)
-        stated, stretch = self._wideness[rows] - self._stretch[rows], self._stretch[rows]
-        spread = SPREAD * np.exp(SPREAD_DOUBT * traits[0] + extreme) + WIDTH_DOUBT * stated
-        dilution = DILUTION + DILUTION_DOUBT * traits[1]
-        undiluted = stated * (1 - dilution.clip(0, 1)) + stretch * (
-            1 - (dilution - OUTLIER_DISCOUNT).clip(0, 1)
-        )
-        skewed = np.minimum(BELOW * normals, ABOVE * normals)
-        dominance = self._dominance * np.sqrt(np.maximum(normals - self._dominant_above, 0))
-        return np.asarray(spread * skewed + dominance + undiluted)
-
-    def _weights(self, state: Array, rows: slice = slice(None)) -> Array:
-        return np.asarray(np.exp(self._log_weights(state[:TRAITS], state[TRAITS:][rows], rows).clip(-20, 40)))
+    def _weights(self, state: Array) -> Array:
+        """(free weights, samples), on no particular scale."""
+        normals, stated = state[TRAITS:], self._wideness - self._stretch
+        extreme = LEXICOGRAPHIC_GROWTH * np.maximum(state[SPREAD] - LEXICOGRAPHIC_ABOVE, 0)
+        spread = self._spread * np.exp(SPREAD_DOUBT * state[SPREAD] + extreme) + WIDTH_DOUBT * stated
+        logs = spread * np.minimum(BELOW * normals, ABOVE * normals)
+        which = np.where(state[WHETHER] > self._dominant_above, state[WHICH], np.nan)
+        dominant = (self._turns[:-1] < which) & (which <= self._turns[1:])
+        np.copyto(logs, self._log_rest + DOMINANCE + DOMINANCE_DOUBT * state[HOW_DOMINANT], where=dominant)
+        if self._wideness.any():
+            dilution = DILUTION + DILUTION_DOUBT * state[DILUTED]
+            logs += stated * (1 - dilution.clip(0, 1))
+            logs += self._stretch * (1 - (dilution - OUTLIER_DISCOUNT).clip(0, 1))
+        return np.asarray(np.exp(logs.clip(-20, 40)))
 
     def _lifted(self, free: Array) -> Array:
         return free if self._lift is None else np.asarray((self._lift.astype(np.float32) @ free).clip(0))
@@ -128,15 +138,15 @@ class LopsidedChain:
                 kept[row] = taken(self._walls[self._walls[:, row] != 0], row in asked)
                 free[row] = np.where(kept[row], proposed, before)
             state[TRAITS:] = np.where(kept, proposal[TRAITS:], state[TRAITS:])
-            proposal = np.vstack(
-                [nudged(state[:TRAITS], np.zeros(TRAITS, dtype=np.int64), random), state[TRAITS:]]
-            )
-            before, free = free, self._weights(proposal)
-            moved = taken(self._walls, True)
-            state[:TRAITS], free = (
-                np.where(moved, proposal[:TRAITS], state[:TRAITS]),
-                np.where(moved, free, before),
-            )
+            for rows in TRAIT_MOVES:
+                proposal = state.copy()
+                proposal[rows] = nudged(state[rows], np.zeros(len(rows), dtype=np.int64), random)
+                before, free = free, self._weights(proposal)
+                moved = taken(self._walls, True)
+                state[rows], free = (
+                    np.where(moved, proposal[rows], state[rows]),
+                    np.where(moved, free, before),
+                )
         return state
 
 
