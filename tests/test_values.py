@@ -264,3 +264,16 @@ def test_the_classic_model_refuses_matters_of_taste(more):
 def test_a_badly_stated_taste(criterion, message):
     with pytest.raises(InputError, match=f"criteria > x.*{message}"):
         weighup.from_dict({"criteria": {"x": criterion}, "options": {"A": {"x": 5}}})
+
+
+def test_a_huge_range_neither_ends_measuring_nor_hides_what_matters():
+    content = {
+        "criteria": {"Death": {"worst": "100%", "best": "0%", "risk": True}}
+        | {name: {"worst": 100, "best": 0} for name in "xy"},
+        "options": {"A": {"Death": "0.03%", "x": 0, "y": 100}, "B": {"Death": "0.01%", "x": 100, "y": 0}},
+    }
+    worths = {"Death": lambda risk: -risk / 2e-4, "x": lambda x: -0.07 * x, "y": lambda y: -0.02 * y}
+    (result,) = results(content, worths, 1, goal="measure")
+    assert not result.unasked and result.estimates["Death"].mean > 0.8
+    assert result.undiluted_estimates["x"].mean == pytest.approx(0.7, abs=0.15)
+    assert "3 in 10,000 to 1 in 10,000" in str(result)

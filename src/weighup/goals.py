@@ -192,8 +192,14 @@ class Measure(Goal):
         mean = belief.average(belief.measures).astype(np.float32)
         return np.asarray(np.abs(people.measures - mean[:, None]).mean(axis=0))
 
+    def loss(self, belief: Belief) -> Loss:
+        errors = belief.undiluted_measures - belief.average(belief.undiluted_measures)[:, None].astype(
+            np.float32
+        )
+        return Loss(super().loss(belief).stated, float(belief.average(np.abs(errors).mean(axis=0))))
+
     def focus(self, belief: Belief, weights: Array) -> Focus:
-        errors = belief.measures - (belief.measures @ weights)[:, None]
+        errors = belief.undiluted_measures - (belief.undiluted_measures @ weights)[:, None]
         widest = errors[np.argsort(-(errors**2 @ weights))[:MOST_CONTENDERS]]
         return Focus(np.vstack([np.ones_like(errors[0]), widest, widest**2]), _deviations)
 

@@ -134,6 +134,11 @@ class Result:
         return estimates(self.belief)
 
     @cached_property
+    def undiluted_estimates(self) -> dict[str, Estimate]:
+        """With the options' span in place of each range that dwarfs it, which says more of what matters."""
+        return estimates(self.belief, undiluted=True)
+
+    @cached_property
     def unasked(self) -> list[str]:
         """The weights or utilities that no answer was about, so that their estimates are only assumed."""
         decision = self.problem.decision

@@ -83,7 +83,9 @@ def learned_curves(table: Table, belief: Belief, whole_range: bool) -> dict[str,
         if steps.count == 1 and criterion.form is not Form.UNORDERED:
             continue
         rungs = ladder(steps, own_levels)
-        is_narrow = steps.width < NARROW and not (whole_range or criterion.labels)
+        is_narrow = not criterion.labels and (
+            steps.extent != (0, 1) or (steps.width < NARROW and not whole_range)
+        )
         levels = rungs.inner if is_narrow else rungs.levels[~rungs.is_fine]
         heights = steps.shares(criterion.value(levels)) @ worths
         heights = (heights - heights.min(axis=0)) / (np.ptp(heights, axis=0) + 1e-300)

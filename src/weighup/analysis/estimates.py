@@ -16,8 +16,8 @@ class Estimate(NamedTuple):
     high: float
 
 
-def estimates(belief: Belief) -> dict[str, Estimate]:
-    found = belief.decision.model.estimates(belief.samples)
+def estimates(belief: Belief, undiluted: bool = False) -> dict[str, Estimate]:
+    found = belief.decision.model.estimates(belief.samples, undiluted)
     low, high = _shortest(found, belief.weights)
     rows = zip(
         belief.decision.model.names, belief.average(found).tolist(), low.tolist(), high.tolist(), strict=True

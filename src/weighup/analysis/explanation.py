@@ -14,7 +14,7 @@ from weighup.numerics import Array, random_for
 
 def gap_shares(table: Table, belief: Belief, best: int, rival: int) -> Array:
     """What each criterion adds to the mean lead of `best` over `rival`."""
-    leads = belief.mean * (table.shares[best] - table.shares[rival]) / belief.average(belief.unit)
+    leads = belief.mean * (table.shares[best] - table.shares[rival]) * belief.average(1 / belief.unit)
     return np.bincount(table.model.owners, leads)
 
 

@@ -63,4 +63,5 @@ def learn(
     subject = core_problem(problem)
     learned = learn_from(subject, people, family, by, columns or {}, seed, progress, **sheet)
     drawn = replace(subject, prior=learned.prior).draw(4000, random_for(seed, 0, "summary"))
-    return Prior(learned.prior, learned_blocks(learned, subject.decision.model.estimates(drawn)))
+    values = subject.decision.model
+    return Prior(learned.prior, learned_blocks(learned, values.estimates(drawn), values.criteria))

@@ -39,6 +39,10 @@ class Belief:
     def measures(self) -> Array:
         return self.decision.model.measures(self.samples)
 
+    @cached_property
+    def undiluted_measures(self) -> Array:
+        return self.decision.model.measures(self.samples, undiluted=True)
+
     def stated(self, values: Array) -> Array:
         """(..., samples) values, on the scale that the author stated."""
         return np.asarray((values - self.decision.model.origin(self.samples)) / self.unit)

@@ -23,6 +23,7 @@ STEEP_GROWTH = 15.0  # its worth, as a multiple of the rest of the curve's, for 
 STEEP_WIDTH = 0.08
 UNUSUAL_SPREAD = 1.5  # of the curves of someone unlike the people that were learned from
 OUTER_DOUBT, OUTER_FLATTENING = 0.3, 0.1  # for each factor of e by which a step reaches beyond the span
+MOST_BEYOND = 3.0  # such factors
 
 
 class Traits(NamedTuple):
@@ -146,6 +147,7 @@ class Rise(Curve):
         beyond = np.log1p(
             np.maximum(steps.span[0] - knots[:-1], knots[1:] - steps.span[1]).clip(0) / steps.width
         )
+        beyond = np.minimum(beyond, MOST_BEYOND)
         spanned = steps.shares(steps.span[1]) / steps.width
         return tuple(each.astype(np.float32) for each in (np.diff(knots), axis, memories, beyond, spanned))
 

@@ -69,7 +69,11 @@ def particulars(result: Result) -> Iterator[str]:
     if not result.settled and (result.exchanges or result.reason):
         yield stopping(result)
     if result.answered:
-        yield (f"Expected loss: {loss_text(result)}, from {number(result.losses[0], 2)} before any answers.")
+        # For a choice, the sentences before these have said what the loss is worth.
+        loss = (
+            number(result.expected_loss, 2) if result.policy.settings.goal == "choose" else loss_text(result)
+        )
+        yield f"Expected loss: {loss}, from {number(result.losses[0], 2)} before any answers."
     if result.too_close_to_call and result.policy.settings.goal == "choose":
         yield f"Expected loss within the shortlist: at most {number(result.shortlist.loss.stated, 2)}."
     if "entropy" in details:

@@ -12,7 +12,9 @@ MOST_DESCRIBED = 5
 
 def curve_sentences(result: Result) -> list[str]:
     """For the criteria that were asked about, the weightiest first."""
-    names = sorted(result.curves.keys() - set(result.unasked), key=lambda name: -result.estimates[name].mean)
+    names = sorted(
+        result.curves.keys() - set(result.unasked), key=lambda name: -result.undiluted_estimates[name].mean
+    )
     return [sentence for name in names for sentence in _sentences(result.curves[name])][:MOST_DESCRIBED]
 
 

@@ -3,9 +3,12 @@
 import math
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from weighup.language import _, local_digits
 from weighup.questions.levels import question_step, round_step
 from weighup.values.criteria import Criterion, Level
+from weighup.values.steps import Steps
 
 CURRENCIES = ("$", "€", "£", "¥")
 
@@ -105,9 +108,16 @@ def end_texts(criterion: Criterion) -> tuple[str, str]:
     return level_text(criterion, worst, out_of), level_text(criterion, best, out_of)
 
 
-def swing_text(criterion: Criterion) -> str:
-    """The change that its weight stands for."""
-    return span(*end_texts(criterion)) if criterion.ordered else _("your least to your most liked")
+def swing_text(steps: Steps) -> str:
+    """The change that a criterion's undiluted weight stands for."""
+    criterion = steps.criterion
+    if not criterion.ordered:
+        return _("your least to your most liked")
+    if steps.extent == (0, 1):
+        return span(*end_texts(criterion))
+    ends = [rounded(criterion, level, steps.width) for level in criterion.levels_at(np.array(steps.extent))]
+    out_of = denominator(map(float, ends)) if criterion.risk else None
+    return span(*(level_text(criterion, end, out_of) for end in ends))
 
 
 def end_cells(criterion: Criterion) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """A problem, a solved diagram and a learned prior, in words."""
 
+from collections.abc import Sequence
 from functools import singledispatch
 
 import numpy as np
@@ -10,8 +11,9 @@ from weighup.decisions.table import Table
 from weighup.language import _
 from weighup.numerics import Array
 from weighup.presentation.blocks import Block, Grid
-from weighup.presentation.numbers import end_cells, joined, number, span
+from weighup.presentation.numbers import end_cells, joined, level_text, number, span
 from weighup.problem import Problem
+from weighup.values.criteria import Criterion
 
 MOST_LISTED = 30
 
@@ -53,7 +55,7 @@ def solution_blocks(problem: Problem, clauses: list[str], value: float) -> list[
     ]
 
 
-def learned_blocks(learned: Learned, people: Array) -> list[Block]:
+def learned_blocks(learned: Learned, people: Array, criteria: Sequence[Criterion]) -> list[Block]:
     """`people` is (unknowns, samples), drawn from the prior."""
     prior, shape = learned.prior, learned.shape
     family = "a smoothed table of people" if shape.bandwidth else "skewed" if shape.skewed else "Gaussian"
@@ -71,8 +73,9 @@ def learned_blocks(learned: Learned, people: Array) -> list[Block]:
     grid = Grid([prior.over.capitalize(), "Mean", "9 people in 10"], rows)
     blocks = [Block(f"A prior learned from {learned.people:,} people", facts, grid)]
     if prior.curves:
+        by_name = {criterion.name: criterion for criterion in criteria}
         rows = [
-            [name, level if isinstance(level, str) else number(level, 4), f"{mean:.0%}", f"{deviation:.0%}"]
+            [name, level_text(by_name[name], level), f"{mean:.0%}", f"{deviation:.0%}"]
             for name, curve in list(prior.curves.items())[:MOST_LISTED]
             for level, mean, deviation in zip(*curve, strict=True)
             if deviation > 1e-6 or 1e-6 < mean < 1 - 1e-6

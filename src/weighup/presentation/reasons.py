@@ -124,10 +124,9 @@ class TableReasons(Reasons):
         changes, result = self.result.in_units(at_stake), self.result
 
         def suitability(name: str) -> tuple[bool, bool, float]:
-            column = self.table.index[name]
-            steps = self.table.model.steps[column]
-            is_money = steps.criterion.unit in CURRENCIES or steps.criterion.unit.upper() in CURRENCY_CODES
-            return name not in result.unasked, is_money, result.estimates[name].mean * steps.width
+            unit = self.table.criteria[self.table.index[name]].unit
+            is_money = unit in CURRENCIES or unit.upper() in CURRENCY_CODES
+            return name not in result.unasked, is_money, result.undiluted_estimates[name].mean
 
         if not changes or at_stake <= 0:
             return None
@@ -136,11 +135,13 @@ class TableReasons(Reasons):
         return _("a change of {change} in {criterion}").format(change=change, criterion=name)
 
     def preferences(self) -> Grid:
-        rows, estimates = [], self.result.estimates
-        for criterion in sorted(self.table.criteria, key=lambda each: -estimates[each.name].mean):
-            mean, low, high = estimates[criterion.name]
-            weight = self.marked(criterion.name, f"{mean:.0%}")
-            rows.append([criterion.name, swing_text(criterion), weight, span(f"{low:.0%}", f"{high:.0%}")])
+        rows, estimates = [], self.result.undiluted_estimates
+        for steps in sorted(self.table.model.steps, key=lambda each: -estimates[each.criterion.name].mean):
+            name = steps.criterion.name
+            mean, low, high = estimates[name]
+            rows.append(
+                [name, swing_text(steps), self.marked(name, f"{mean:.0%}"), span(f"{low:.0%}", f"{high:.0%}")]
+            )
         return Grid([_("Criterion"), _("Change"), _("Weight"), _("Likely range")], rows)
 
 

@@ -33,10 +33,10 @@ class ValueModel(Protocol):
     def names_in(self, rows: Array) -> Array:
         """The numbers of the estimates that some features depend on."""
 
-    def estimates(self, samples: Array) -> Array:
-        """(names, samples)."""
+    def estimates(self, samples: Array, undiluted: bool = False) -> Array:
+        """(names, samples). If `undiluted`, a span stands in for a range that dwarfs it."""
 
-    def measures(self, samples: Array) -> Array:
+    def measures(self, samples: Array, undiluted: bool = False) -> Array:
         """(quantities, samples): the estimates, and whatever else it takes to describe a person."""
 
     def origin(self, samples: Array) -> Array:

@@ -61,16 +61,19 @@ class PartWorths:
     def names_in(self, rows: Array) -> Array:
         return np.unique(self.owners[rows])
 
-    def estimates(self, samples: Array) -> Array:
+    def estimates(self, samples: Array, undiluted: bool = False) -> Array:
         """The weights: each criterion's share of the swing from all worst to all best."""
-        swings = self._swings(samples)
+        swings = self._swings(samples, undiluted)
         return np.asarray(swings / swings.sum(axis=0))
 
-    def measures(self, samples: Array) -> Array:
+    def measures(self, samples: Array, undiluted: bool = False) -> Array:
         """The weights, and the worth of each landmark on a curve."""
-        unit = self.unit(samples)
-        curves = [each.curve(worths, each.landmarks) / unit for each, worths in self.parts(samples)]
-        return np.vstack([self.estimates(samples), *curves])
+        swings, curves = self._swings(samples, undiluted), []
+        for steps, worths in self.parts(samples):
+            low, high = steps.extent if undiluted else (0.0, 1.0)
+            above_floor = steps.curve(worths, np.append(low, low + steps.landmarks * (high - low)))
+            curves.append(above_floor[1:] - above_floor[0] * steps.criterion.ordered)
+        return np.asarray(np.vstack([swings, *curves]) / swings.sum(axis=0))
 
     def origin(self, samples: Array) -> Array:
         return np.asarray(self._stated[0] @ samples + sum(s.floor(w) for s, w in self._unordered(samples)))
@@ -90,8 +93,10 @@ class PartWorths:
         differs = np.maximum.reduceat(np.abs(leads), starts, axis=-1) > 0
         return np.where([each.criterion.ordered for each in self.steps], least, -1.0 * differs)
 
-    def _swings(self, samples: Array) -> Array:
-        return np.array([each.swing(worths) for each, worths in self.parts(samples)])
+    def _swings(self, samples: Array, undiluted: bool) -> Array:
+        return np.array(
+            [each.swing(worths, *(each.extent if undiluted else ())) for each, worths in self.parts(samples)]
+        )
 
     def _unordered(self, samples: Array) -> Iterator[tuple[Steps, Array]]:
         """Their best and worst levels differ between people, so no one form gives their swing."""

@@ -14,6 +14,7 @@ MOST_INNER_STEPS = 8  # more gave no lower loss on real curves, and each slows a
 PEAK_STEPS = 12  # a peak can be anywhere, and one inside a step is cut off
 LONGEST_STEP = 0.26  # as a share of the span inside it, and of the range outside it
 NEAR_END = 0.15  # a span that comes within this share of itself of the range's end takes that end in
+DWARFED = 0.04  # a span below this share of the range
 RARE_GAP = 25  # evenly spread levels leave a gap as wide as an outlier's about once in this many tables
 LEAST_GAP = 1.5  # an outlier is at least this many times the others' span away from them
 FAR_FENCE, FEWEST_FOR_FENCE = 5, 12  # in interquartile ranges, for long tails that have no gap
@@ -61,6 +62,11 @@ class Steps:
     def width(self) -> float:
         """The span, as a share of the stated range."""
         return self.span[1] - self.span[0]
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        """The stretch worth measuring: the stated range, unless that dwarfs the span or outliers set it."""
+        return self.span if self.width < DWARFED or self.stretch > 1 else (0.0, 1.0)
 
     @property
     def landmarks(self) -> Array:

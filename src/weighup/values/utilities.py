@@ -38,10 +38,10 @@ class OutcomeUtilities:
         forms, factors = self._forms_of(rows)
         return np.asarray(forms @ _products(samples, factors))
 
-    def estimates(self, samples: Array) -> Array:
+    def estimates(self, samples: Array, undiluted: bool = False) -> Array:
         return samples
 
-    def measures(self, samples: Array) -> Array:
+    def measures(self, samples: Array, undiluted: bool = False) -> Array:
         return samples
 
     def origin(self, samples: Array) -> Array:

@@ -85,7 +85,7 @@ class Tree:
 
     def _node_for(self, stage: Stage) -> int:
         """A new node, unless one of the same kind has nearly the same belief and can serve."""
-        if len(stage.belief.measures) <= MOST_ALIKE_UNKNOWNS:
+        if len(stage.belief.undiluted_measures) <= MOST_ALIKE_UNKNOWNS:
             kind, (shape, metric) = _kind(stage), _shape(stage)
             numbers, shapes = self._kinds.get(kind, ([], np.empty((0, len(shape)))))
             distances = np.einsum("ij,ij->i", (shapes - shape) @ metric, shapes - shape)
@@ -149,8 +149,8 @@ def _kind(stage: Stage) -> Hashable:
 def _shape(stage: Stage) -> tuple[Array, Array]:
     """The belief's mean, the logs of its spreads and loss, and its chance of best fit; and their metric."""
     belief = stage.belief
-    mean = belief.average(belief.measures)
-    apart = belief.measures - mean[:, None]
+    mean = belief.average(belief.undiluted_measures)
+    apart = belief.undiluted_measures - mean[:, None]
     covariance = (apart * belief.weights) @ apart.T
     sizes = np.log(np.append(np.sqrt(covariance.diagonal()), stage.losses[-1].at_stake) + 1e-12)
     sizes = np.append(sizes, CHANCE_WEIGHT * stage.result().chance_best)

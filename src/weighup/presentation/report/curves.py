@@ -20,7 +20,7 @@ MOST_LABEL_TICKS = 8
 def curve_sections(result: Result) -> Iterator[Section]:
     if not result.curves or result.flagged:
         return
-    names = sorted(result.curves, key=lambda name: -result.estimates[name].mean)
+    names = sorted(result.curves, key=lambda name: -result.undiluted_estimates[name].mean)
     curves = [result.curves[name] for name in names]
     sentences = [
         "What each level is worth, as a share of the best level shown, with a 90% band. A dashed line is "

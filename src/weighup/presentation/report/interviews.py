@@ -85,6 +85,10 @@ def _preferences(before: Result, after: Result) -> Section:
     highest, lowest = (number(after.estimates[name].mean, 3) for name in (names[0], names[-1]))
     sentence = f"Means with 90% intervals, from {names[0]} ({highest}) down to {names[-1]} ({lowest})."
     sentences = [sentence]
+    if after.estimates != after.undiluted_estimates:
+        sentences.append(
+            "Each is for a whole range, from worst to best, even where the options cover little of it."
+        )
     if after.exchanges:
         columns["Asked about"] = ["no" if name in after.unasked else "yes" for name in names]
         if after.unasked:
