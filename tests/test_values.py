@@ -44,6 +44,15 @@ def test_a_deadline_selects_the_middle_bid_which_no_straight_lines_can():
     assert "Middle" not in {result.best for result in results(BIDS | {"classic": True}, DEADLINE)}
 
 
+def test_a_deadline_between_two_close_bids_is_found():
+    bids = {"Fast": (140_000, 8), "Middle": (130_000, 25), "Late": (110_000, 27), "Slow": (100_000, 40)}
+    options = {name: dict(zip(DEADLINE, row, strict=True)) for name, row in bids.items()}
+    content = {"criteria": {name: {"better": "lower"} for name in DEADLINE}, "options": options}
+    found = results(content, DEADLINE, 10)
+    assert sum(result.best == "Middle" for result in found) >= 8
+    assert not any("Price:" in str(result) for result in found)
+
+
 def test_a_clear_curve_is_put_into_words_and_a_straight_one_is_not():
     (curved,) = results(BIDS, DEADLINE, 1, goal="measure", max_loss=0)
     (plain,) = results(
@@ -277,3 +286,46 @@ def test_a_huge_range_neither_ends_measuring_nor_hides_what_matters():
     assert not result.unasked and result.estimates["Death"].mean > 0.8
     assert result.undiluted_estimates["x"].mean == pytest.approx(0.7, abs=0.15)
     assert "3 in 10,000 to 1 in 10,000" in str(result)
+
+
+def test_an_outlier_does_not_cut_a_ranking_short():
+    rows, worths = (
+        [[900, 40], [1000, 55], [1100, 60], [950, 48], [9000, 300]],
+        {"Rent": lambda r: -r, "Area": lambda a: 12 * a},
+    )
+    content = weighup.from_arrays(rows, better=["lower", "higher"], criteria=list(worths)).to_dict()
+    for result in results(content, worths, 3, goal="rank"):
+        assert result.ranking[0] == "option 2" and result.ranking[-1] == "option 5"
+
+
+def test_a_level_beyond_the_range_has_a_bounded_worth_and_is_not_proved_harmless():
+    levels = [[100, -200], [0, 100]]
+    assert -5 < Interview(scores(levels)).result().values["option 1"] < 0
+    assert not core(scores(levels, known=["criterion 1 >= 5 * criterion 2"])).always_best(0)
+    assert core(scores([[100, -200], [100, -300]])).always_best(0)
+
+
+def test_noise_in_the_last_digit_changes_nothing():
+    exact, noisy = (Interview(scores([[30, 50], [x, 80], [90, 20]])).result() for x in (30, 30 + 1e-14))
+    assert noisy.values == pytest.approx(exact.values, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("levels", "goal", "settled"),
+    [
+        ([[100, 100, 100, 99], [0, 0, 0, 100]], "rank", False),
+        ([[9, 9], [5, 9], [5, 1]], "rank", True),
+        ([[99, 100], [100, 99]], "sort", False),
+        ([[100, 100], [0, 0]], "sort", True),
+    ],
+)
+def test_settled_is_a_proof_for_rankings_and_sortings(levels, goal, settled):
+    problem = scores(levels, categories={"no": 0, "yes": 0.02})
+    assert (Interview(problem, goal).result().reason == "settled") == settled
+
+
+def test_an_uncertain_make_is_not_averaged_into_another():
+    options = {"A": {"Make": {"discrete": {"Ash": 0.5, "Fir": 0.5}}}, "B": {"Make": "Elm"}}
+    content = {"criteria": {"Make": PHONES["criteria"]["Make"]}, "options": options}
+    assert Interview(weighup.from_dict(content)).ask()
+    assert Interview(weighup.from_dict(content | {"deal_breakers": ["Make = Elm"]})).result().ranking == ["A"]

@@ -13,12 +13,12 @@ from weighup.beliefs.belief import Belief
 from weighup.decisions.table import Table
 from weighup.errors import InputError
 from weighup.numerics import Array
-from weighup.problem import Problem
+from weighup.problem import Problem, TableProblem
 
 MOST_CONTENDERS = 16
 MOST_CONTESTS = 16
 MOST_SHARE = 0.2  # of a small stake that may be left
-MOST_STAKE = 1.5  # times the usual
+MOST_STAKE, MOST_RANKING_STAKE = 1.5, 0.25  # times the usual stake of a choice
 TINY = 1e-15
 
 
@@ -129,6 +129,16 @@ class Rank(Goal):
         regret = np.sort(np.ascontiguousarray(values.T), axis=1) @ places - ours @ values
         return np.asarray(regret * (regret > people.appraisal.tie / 4) / people.unit)
 
+    def target(self, stake: float) -> float:
+        """The doubt about an outlier's place must not make the other options seem alike."""
+        usual = self.problem.usual_stake
+        return self.SHARE * (stake if usual is None else min(stake, MOST_RANKING_STAKE * usual))
+
+    def settled(self, belief: Belief) -> bool:
+        table, order = _table_of(self.problem), np.argsort(belief.appraisal.means)
+        leads = table.decision.model.least_leads(np.diff(table.decision.shares[order], axis=0))
+        return super().settled(belief) and table.never_negative(leads)
+
     def focus(self, belief: Belief, weights: Array) -> Focus:
         order = np.argsort(belief.appraisal.means)
         lower, upper = np.triu_indices(min(len(order), 24), 1)
@@ -138,7 +148,7 @@ class Rank(Goal):
             lower = random.integers(len(order) - 1, size=len(lower))
             upper = lower + np.ceil((len(order) - 1 - lower) ** random.random(len(lower))).astype(int)
         values = belief.appraisal.values
-        return _contests(values[order[upper]] - values[order[lower]], weights)
+        return _contests((values[order[upper]] - values[order[lower]]).clip(-1, 1), weights)
 
 
 class Sort(Goal):
@@ -146,8 +156,7 @@ class Sort(Goal):
 
     @property
     def _table(self) -> Table:
-        assert isinstance(self.problem.decision, Table)
-        return self.problem.decision
+        return _table_of(self.problem).decision
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
@@ -157,6 +166,10 @@ class Sort(Goal):
     def merits(self, belief: Belief) -> Array:
         """Categories are set on the stated scale, so every sample counts alike on it."""
         return belief.average(belief.stated(belief.appraisal.values))
+
+    def settled(self, belief: Belief) -> bool:
+        leads = self._table.least_margins(self.categories(belief))
+        return super().settled(belief) and _table_of(self.problem).never_negative(leads)
 
     def categories(self, belief: Belief) -> Array:
         boundaries = belief.average(self._boundaries(belief))
@@ -205,6 +218,12 @@ class Measure(Goal):
 
 
 GOALS: dict[str, type[Goal]] = {"choose": Choose, "rank": Rank, "sort": Sort, "measure": Measure}
+
+
+def _table_of(problem: Problem) -> TableProblem:
+    """For the goals that only tables offer."""
+    assert isinstance(problem, TableProblem)
+    return problem
 
 
 def _soft_least(regrets: Array) -> Array:

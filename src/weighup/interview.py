@@ -76,7 +76,11 @@ class Stage:
 
     @cached_property
     def _policy_reason(self) -> str | None:
-        return self.policy.reason_to_stop(self.belief, self.losses)
+        return self.policy.reason_to_stop(self.belief, self.losses, lambda: self._best_candidate[1])
+
+    @cached_property
+    def _best_candidate(self) -> tuple[Question | None, float]:
+        return next(self.candidates(), (None, 0.0))
 
     @property
     def _limit_reached(self) -> str | None:
@@ -98,12 +102,7 @@ class Stage:
             return self.shown or (check.swapped() if self._swaps and check.check == "dominated" else check)
         if self._policy_reason:
             return None
-        if self.shown:
-            return self.shown
-        useful = (
-            question for question, score in islice(self.candidates(), 1) if self.policy.worth_asking(score)
-        )
-        return next(useful, None)
+        return self.shown or self._best_candidate[0]
 
     @property
     def reason(self) -> str | None:

@@ -34,7 +34,6 @@ from weighup.questions.tradeoffs import Swings, Tradeoffs
 Catalogue = Families | SpanPairs
 UNUSUAL_CURVES = 0.1  # the least share of people whose curves are unlike those learned
 USUAL_STAKE = 0.25  # of a table, as a share of what the spans of its options are worth
-MANY_CRITERIA = 7
 ROUNDING = 1e-12  # of partial values
 
 Kept = TypeVar("Kept")
@@ -128,8 +127,8 @@ class TableProblem(Problem):
     def made_classic(self) -> Self:
         if tastes := [criterion.name for criterion in self.decision.criteria if not criterion.ordered]:
             raise InputError(
-                f"the classic model needs a worst and a best level for every criterion, and {listed(tastes)} "
-                "has none; state its values, or use the default model and method"
+                f"the classic model needs a worst and a best level, and there are none for {listed(tastes)}; "
+                "state values, or use the default model and method"
             )
         return replace(self, classic=True, decision=replace(self.decision, classic=True))
 
@@ -146,12 +145,7 @@ class TableProblem(Problem):
 
     @property
     def usual_stake(self) -> float | None:
-        # Among many criteria each gets few answers, so one slip can hide more. Stopping must be stricter.
-        return (
-            None
-            if self.decision.classic
-            else USUAL_STAKE * min(1, MANY_CRITERIA / len(self.decision.criteria))
-        )
+        return None if self.decision.classic else USUAL_STAKE
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -192,7 +186,10 @@ class TableProblem(Problem):
         return uniform_weights(statements, len(self.decision.criteria), size, random).astype(np.float32)
 
     def always_best(self, strategy: int) -> bool:
-        leads = self.decision.least_leads(strategy)
+        return self.never_negative(self.decision.least_leads(strategy))
+
+    def never_negative(self, leads: Array) -> bool:
+        """Whether each of (leads, criteria), times the weights, is at least 0 for everyone allowed."""
         threats = leads[np.argsort(leads.min(axis=1))]
         threats = threats[threats.min(axis=1) < -ROUNDING]
         if not self.statements:

@@ -22,6 +22,7 @@ from weighup.problem import Problem
 from weighup.questions.base import Exchange
 
 CLEAR = 0.75  # a leader less likely than this to be best is too close to call
+FIXED = 1e-6  # an estimate with no wider an interval was stated
 RIVAL = 0.1  # the chance of being best that earns a mention
 SMAA_SAMPLES = 10_000
 MOST_SMAA_VALUES = 2 * 10**8  # samples × options
@@ -146,7 +147,8 @@ class Result:
         contrasts = [question.contrast(decision) for question in answered if question.check != "dominated"]
         rows = {row for contrast in contrasts if contrast for gap in contrast.gaps for row in gap}
         asked = decision.model.names_in(np.array(sorted(rows))).tolist() if rows else []
-        return [name for number, name in enumerate(decision.model.names) if number not in asked]
+        names = [name for number, name in enumerate(decision.model.names) if number not in asked]
+        return [name for name in names if self.estimates[name].high - self.estimates[name].low > FIXED]
 
     @property
     def curves(self) -> Mapping[str, LearnedCurve]:

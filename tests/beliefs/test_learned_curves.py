@@ -107,3 +107,11 @@ def test_curves_are_learned_from_saved_interviews(folder):
 def test_ratings_that_cannot_be_read_are_refused(columns, scale, message):
     with pytest.raises(InputError, match=message):
         weighup.learn(PROBLEM, scale * people(**columns))
+
+
+def test_numbers_that_could_be_levels_or_ranks_are_refused():
+    stars = weighup.from_arrays([[1, 5], [5, 1]], worst=1, best=5, criteria=["Food", "View"])
+    with pytest.raises(InputError, match="Food at 2"):
+        weighup.learn(
+            stars, pd.DataFrame({"Food": [3] * 6, "View": 2, "Food_2": 60, "Food_3": 80, "Food_4": 90})
+        )

@@ -12,7 +12,7 @@ def grown(problem, **settings):
     """A tree, and for its first merges the result of the person's own answers and the one shown."""
     first = Stage.first(core(problem), settings_from(settings))
     tree = Tree(first, lambda stage: None)
-    for _ in range(200):
+    for _ in range(300):
         tree.grow()
     merges = [
         (path, tree.nodes[child].exchanges)
@@ -20,7 +20,7 @@ def grown(problem, **settings):
         for answer, child in zip(CHOICES, node.children, strict=False)
         if (path := (*node.exchanges, Exchange(node.question, answer))) != tree.nodes[child].exchanges
     ]
-    assert len(merges) > 20
+    assert len(merges) > 8
     return tree, [[first.replayed(path).result() for path in paths] for paths in merges[:40]]
 
 

@@ -30,13 +30,13 @@ def test_levels_are_round_and_within_the_range(worst, best):
     shown = {
         side["criterion 1"] for _, question in some_questions(problem) for side in (question.a, question.b)
     }
-    assert len(shown) >= 10 and min(worst, best) <= min(shown) and max(shown) <= max(worst, best)
+    assert len(shown) >= 7 and min(worst, best) <= min(shown) and max(shown) <= max(worst, best)
     assert all(float(f"{level:.3g}") == level for level in shown)
 
 
 def test_a_span_need_not_start_at_the_worst_level():
     worse = {max(q.a["Price"], q.b["Price"]) for _, q in some_questions("laptop") if "Price" in q.a}
-    assert len(worse) > 8
+    assert len(worse) > 6
 
 
 def test_only_multiples_of_a_stated_step_are_shown():

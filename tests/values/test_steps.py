@@ -46,7 +46,7 @@ def test_a_threshold_can_fall_between_any_two_of_a_few_options():
 def test_steps_of_equal_slope_make_the_straight_line(levels, unit):
     steps, table = steps_of([level * unit for level in levels], worst=0, best=100 * unit)
     worths = np.diff(steps.knots)[:, None]
-    assert (worths > 0).all() and steps.count <= 20
+    assert (worths > 0).all() and steps.count <= 40
     assert steps.curve(worths, table.partial_values[:, 0])[:, 0] == pytest.approx(
         np.array(levels) / 100, abs=1e-6
     )

@@ -10,8 +10,8 @@ import numpy as np
 from weighup.beliefs.belief import Belief
 from weighup.decisions.table import Table
 from weighup.numerics import Array
-from weighup.questions.ladders import ladder
 from weighup.values.criteria import Criterion, Form
+from weighup.values.steps import Steps
 
 SAMPLES = 1000
 BAND = (0.05, 0.95)
@@ -78,19 +78,26 @@ class LearnedCurve:
 def learned_curves(table: Table, belief: Belief, whole_range: bool) -> dict[str, LearnedCurve]:
     """For the curves that are not known. Unless `whole_range`, a narrow span stands for its range."""
     samples, found = belief.unweighted(SAMPLES, np.random.default_rng(0)), {}
-    for (steps, worths), own_levels in zip(table.model.parts(samples), table.levels.T, strict=True):
+    for steps, worths in table.model.parts(samples):
         criterion = steps.criterion
         if steps.count == 1 and criterion.form is not Form.UNORDERED:
             continue
-        rungs = ladder(steps, own_levels)
-        is_narrow = not criterion.labels and (
-            steps.extent != (0, 1) or (steps.width < NARROW and not whole_range)
-        )
-        levels = rungs.inner if is_narrow else rungs.levels[~rungs.is_fine]
+        levels = _levels(steps, whole_range)
         heights = steps.shares(criterion.value(levels)) @ worths
         heights = (heights - heights.min(axis=0)) / (np.ptp(heights, axis=0) + 1e-300)
         found[criterion.name] = LearnedCurve(criterion, levels, heights)
     return found
+
+
+def _levels(steps: Steps, whole_range: bool) -> Array:
+    """From worst to best. They are all knots, since nothing is learned about a curve between those."""
+    criterion, rungs = steps.criterion, steps.rungs
+    assert rungs
+    levels = np.union1d(rungs.inner, rungs.own[np.isin(criterion.value(rungs.own), steps.occupied)])
+    if steps.extent == (0, 1) and (whole_range or steps.width >= NARROW):
+        ends = [end for end in (criterion.worst, criterion.best) if float(f"{end:.6g}") == end]
+        levels = np.unique(np.concatenate([levels, rungs.outer, ends]))
+    return np.asarray(levels if criterion.best > criterion.worst else levels[::-1])
 
 
 def slopes(table: Table, belief: Belief) -> dict[str, float]:

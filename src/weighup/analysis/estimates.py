@@ -19,6 +19,8 @@ class Estimate(NamedTuple):
 def estimates(belief: Belief, undiluted: bool = False) -> dict[str, Estimate]:
     found = belief.decision.model.estimates(belief.samples, undiluted)
     low, high = _shortest(found, belief.weights)
+    # A very skewed weight's mean can lie outside its shortest interval, which would only puzzle a reader.
+    low, high = np.minimum(low, belief.average(found)), np.maximum(high, belief.average(found))
     rows = zip(
         belief.decision.model.names, belief.average(found).tolist(), low.tolist(), high.tolist(), strict=True
     )

@@ -11,6 +11,8 @@ from weighup.decisions.evidence import Evidence
 from weighup.decisions.table import TIE, Table
 from weighup.numerics import Array, random_for
 
+ROUNDING, NOTICEABLE = 1e-9, 2e-5  # differences between chances
+
 
 def gap_shares(table: Table, belief: Belief, best: int, rival: int) -> Array:
     """What each criterion adds to the mean lead of `best` over `rival`."""
@@ -64,8 +66,10 @@ def attribute_differences(diagram: Diagram, one: Strategy, other: Strategy) -> l
         )
         # One state of each attribute follows from the others: the likeliest says least.
         for state in np.argsort(chances.sum(axis=1))[:-1]:
-            if np.ptp(chances[state]) > 2e-5 and (
+            if np.ptp(chances[state]) > ROUNDING and (
                 phrase := node.phrases[state] if node.phrases else f"{name}: {node.states[state]}"
             ):
                 found.append((phrase, float(chances[state, 0]), float(chances[state, 1])))
-    return sorted(found, key=lambda row: -abs(row[1] - row[2]))
+    found.sort(key=lambda row: -abs(row[1] - row[2]))
+    # A tiny difference is left out, unless it may be all that stands against the largest.
+    return found[:2] + [row for row in found[2:] if abs(row[1] - row[2]) > NOTICEABLE]

@@ -22,7 +22,7 @@ class Likelihood:
     forms: Array  # (gaps, rows)
     starts: Array  # (answers + 1,): where each answer's gaps begin
     same: Array  # (answers,): whether the answer was "about the same"
-    traits: Array  # (answers, 2): each contrast's `risk` and `scale`
+    framings: Array  # (answers, 2): each contrast's `risk` and `scale`
 
     @classmethod
     def of(cls, answers: Sequence[tuple[Contrast, str]]) -> "Likelihood":
@@ -46,7 +46,7 @@ class Likelihood:
         return np.asarray(self.forms.astype(features.dtype) @ features, dtype=np.float32)
 
     def sides(self, gaps: Array) -> Sides:
-        return Sides(*_sides(gaps, self.starts), self.traits)
+        return Sides(*_sides(gaps, self.starts), self.framings)
 
     def by_kind(self, model: AnswerModel, values: ValueModel, samples: Array) -> Array:
         """(kinds, samples): the chance of these answers from each kind of respondent."""

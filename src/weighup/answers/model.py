@@ -44,7 +44,7 @@ class Sides(NamedTuple):
 
     gains: Array  # (questions, samples), above 0
     losses: Array
-    traits: Array  # (questions, 2): each contrast's `risk` and `scale`
+    framings: Array  # (questions, 2): each contrast's `risk` and `scale`
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,28 +101,28 @@ def chance_of(odds_against: np.float32, doublings: np.float32, slip: np.float32,
 
 @kernel
 def _multiply_chances(
-    chances: Array, gains: Array, losses: Array, traits: Array, same: Array, table: Array
+    chances: Array, gains: Array, losses: Array, framings: Array, same: Array, table: Array
 ) -> None:
     for question in range(len(same)):
         gain, loss, level = gains[question], losses[question], same[question]
         for kind in range(len(table)):
             doublings, slip, blur, fear = table[kind]
-            felt, chance = np.float32(np.exp(-fear * traits[question, 0])), chances[kind]
-            blur *= traits[question, 1]
+            felt, chance = np.float32(np.exp(-fear * framings[question, 0])), chances[kind]
+            blur *= framings[question, 1]
             for sample in range(len(gain)):
                 odds = felt * (loss[sample] + blur) / (gain[sample] + blur)
                 chance[sample] *= chance_of(odds, doublings, slip, level)
 
 
 @kernel
-def _says_a(gains: Array, losses: Array, traits: Array, kinds: Array, table: Array) -> Array:
+def _says_a(gains: Array, losses: Array, framings: Array, kinds: Array, table: Array) -> Array:
     chances = np.zeros(gains.shape, np.float32)
     for question in range(len(gains)):
         gain, loss, chance = gains[question], losses[question], chances[question]
         for kind in range(len(table)):
             doublings, slip, blur, fear = table[kind]
-            felt, share = np.float32(np.exp(-fear * traits[question, 0])), kinds[kind]
-            blur *= traits[question, 1]
+            felt, share = np.float32(np.exp(-fear * framings[question, 0])), kinds[kind]
+            blur *= framings[question, 1]
             for sample in range(len(gain)):
                 odds = felt * (loss[sample] + blur) / (gain[sample] + blur)
                 chance[sample] += share[sample] * chance_of(odds, doublings, slip, False)

@@ -7,6 +7,7 @@ from typing import Any
 
 from weighup.api.priors import Prior
 from weighup.api.problems import Problem, core_problem
+from weighup.errors import InputError
 from weighup.files.learning import people_in
 from weighup.methods import settings_from
 from weighup.policies.settings import Settings
@@ -56,6 +57,8 @@ def simulate(
         cohorts = experiment.from_table(
             subject, people_in(table, subject, columns or {}), people, folds, chosen.seed
         )
+    if crowd and not subject.decision.model.criteria:
+        raise InputError(f"a crowd has weights and curves, which {subject.title!r} has no use for")
     crowd = crowd or ("straight" if subject.classic else "mixed")
     courses = experiment.run(cohorts, chosen, crowd, answers, workers, scheduler, progress)
     return Simulation(

@@ -20,7 +20,7 @@ ROUGHNESS, ROUGH_LENGTH = 0.6, 0.25
 STEEP_ABOVE = 1.1  # a steep place needs a normal above this, which is partly the person's
 STEEP_SHARED, STEEP_OWN = 0.707, 0.707
 STEEP_GROWTH = 15.0  # its worth, as a multiple of the rest of the curve's, for each standard deviation more
-STEEP_WIDTH = 0.08
+STEEP_WIDTH, STEEP_WIDTH_DOUBT = 0.04, 1.0  # from a deadline to a gentle S
 UNUSUAL_SPREAD = 1.5  # of the curves of someone unlike the people that were learned from
 OUTER_DOUBT, OUTER_FLATTENING = 0.3, 0.1  # for each factor of e by which a step reaches beyond the span
 MOST_BEYOND = 3.0  # such factors
@@ -123,11 +123,16 @@ class Rise(Curve):
 
     @property
     def normals(self) -> int:
-        return 3 + self.steps.count
+        return 4 + self.steps.count
 
     def worths(self, normals: Array, traits: Traits) -> Array:
         lean, spread = self.lean.astype(np.float32), np.float32(self.spread)
-        return _rise(np.ascontiguousarray(normals), *traits, lean, spread, *self._layout)
+        worths = _rise(np.ascontiguousarray(normals), *traits, lean, spread, *self._layout)
+        if (beyond := np.flatnonzero(self.steps.most_beyond)).size:
+            most = self.steps.most_beyond[beyond, None] * self.steps.swing(worths)
+            worths[beyond] = np.minimum(worths[beyond], most)
+            worths *= self.steps.width / self.steps.swing(worths, *self.steps.span)
+        return worths
 
     def lean_basis(self, places: Array) -> Array:
         """The slope leans by one amount between each two places."""
@@ -149,7 +154,15 @@ class Rise(Curve):
         )
         beyond = np.minimum(beyond, MOST_BEYOND)
         spanned = steps.shares(steps.span[1]) / steps.width
-        return tuple(each.astype(np.float32) for each in (np.diff(knots), axis, memories, beyond, spanned))
+        layout = np.diff(knots), axis, _steep_axis(steps, axis), memories, beyond, spanned
+        return tuple(each.astype(np.float32) for each in layout)
+
+
+def _steep_axis(steps: Steps, axis: Array) -> Array:
+    """A steep place is equally likely anywhere on it. Bids gather near deadlines, so short gaps gain."""
+    marks = np.union1d([0, 1], np.interp(steps.occupied, steps.knots, axis))
+    stretched = np.append(0, np.sqrt(np.diff(marks)).cumsum())
+    return np.asarray(np.interp(axis, marks, stretched / stretched[-1]))
 
 
 @kernel
@@ -163,14 +176,15 @@ def _rise(
     spread: np.float32,
     lengths: Array,
     axis: Array,
+    steep_axis: Array,
     memories: Array,
     beyond: Array,
     spanned: Array,
 ) -> Array:
     size, zero, one, half = normals.shape[1], np.float32(0), np.float32(1), np.float32(0.5)
     worths = np.empty((len(lengths), size), np.float32)
-    bends, amounts, strengths, places, edges, noises, totals = np.zeros((7, size), np.float32)
-    own_bend, own_steepness, where = normals[0], normals[1], normals[2]
+    bends, amounts, strengths, places, sharpnesses, edges, noises, totals = np.zeros((8, size), np.float32)
+    own_bend, own_steepness, where, sharpness = normals[0], normals[1], normals[2], normals[3]
     for sample in range(size):
         own_spread = spread if usual[sample] else np.float32(UNUSUAL_SPREAD)
         amounts[sample] = curviness[sample] * own_spread
@@ -182,17 +196,20 @@ def _rise(
         )
         # Nearly the normal distribution function, so that every place is about as likely.
         places[sample] = half + np.float32(1.1) * _soft_step(where[sample] / np.float32(1.25))
-        edges[sample] = _soft_step((axis[0] - places[sample]) / np.float32(STEEP_WIDTH))
+        sharpnesses[sample] = quick_exp(np.float32(STEEP_WIDTH_DOUBT) * sharpness[sample]) / np.float32(
+            STEEP_WIDTH
+        )
+        edges[sample] = _soft_step(-places[sample] * sharpnesses[sample])
     for step in range(len(lengths)):
-        fresh, worth, end = normals[3 + step], worths[step], axis[step + 1]
+        fresh, worth, end = normals[4 + step], worths[step], axis[step + 1]
         middle, per_axis = (axis[step] + end) * half - half, one / (end - axis[step] + np.float32(1e-6))
         memory, renewal = memories[step], np.float32(np.sqrt(one - memories[step] ** 2))
         doubt, fall = np.float32(OUTER_DOUBT) * beyond[step], np.float32(OUTER_FLATTENING) * beyond[step]
-        length, own_lean, share = lengths[step], lean[step], spanned[step]
+        length, own_lean, share, steep_end = lengths[step], lean[step], spanned[step], steep_axis[step + 1]
         for sample in range(size):
             noise = memory * noises[sample] + renewal * fresh[sample]
             log_slope = bends[sample] * middle + np.float32(ROUGHNESS) * noise + doubt * fresh[sample] - fall
-            edge = _soft_step((end - places[sample]) / np.float32(STEEP_WIDTH))
+            edge = _soft_step((steep_end - places[sample]) * sharpnesses[sample])
             steep = one + strengths[sample] * max(edge - edges[sample], zero) * per_axis
             worth[sample] = length * steep * quick_exp(amounts[sample] * log_slope + usual[sample] * own_lean)
             noises[sample], edges[sample] = noise, edge

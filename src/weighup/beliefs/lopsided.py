@@ -120,12 +120,12 @@ class LopsidedChain:
         free = self._weights(state)
         height = log_likelihood(self._lifted(free)) if log_likelihood else np.zeros(state.shape[1])
 
-        def taken(walls: Array, is_asked: bool) -> Array:
-            """Whether to keep what `free` now holds."""
-            allowed = (walls @ free <= 0).all(axis=0)
+        def taken(tried: Array, walls: Array, is_asked: bool) -> Array:
+            """Whether each sample keeps these weights. Those that do have their height updated."""
+            allowed = (walls @ tried <= 0).all(axis=0)
             if not (log_likelihood and is_asked):
                 return np.asarray(allowed)
-            new_height = log_likelihood(self._lifted(free))
+            new_height = log_likelihood(self._lifted(tried))
             kept = allowed & accepted(new_height - height, random)
             height[:] = np.where(kept, new_height, height)
             return np.asarray(kept)
@@ -135,14 +135,14 @@ class LopsidedChain:
             kept = np.empty(free.shape, dtype=bool)
             for row, proposed in enumerate(self._weights(proposal)):
                 before, free[row] = free[row].copy(), proposed
-                kept[row] = taken(self._walls[self._walls[:, row] != 0], row in asked)
+                kept[row] = taken(free, self._walls[self._walls[:, row] != 0], row in asked)
                 free[row] = np.where(kept[row], proposed, before)
             state[TRAITS:] = np.where(kept, proposal[TRAITS:], state[TRAITS:])
             for rows in TRAIT_MOVES:
                 proposal = state.copy()
                 proposal[rows] = nudged(state[rows], np.zeros(len(rows), dtype=np.int64), random)
                 before, free = free, self._weights(proposal)
-                moved = taken(self._walls, True)
+                moved = taken(free, self._walls, True)
                 state[rows], free = (
                     np.where(moved, proposal[rows], state[rows]),
                     np.where(moved, free, before),

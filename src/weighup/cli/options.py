@@ -72,7 +72,8 @@ problem_options = together(
         help="A parameter, such as age=38; repeatable.",
     ),
     click.option(
-        "--classic/--no-classic",
+        "--classic",
+        is_flag=True,
         default=None,
         help="Take lines as straight, and the ranges and the prior as certain.",
     ),

@@ -1,6 +1,6 @@
 """A table of options by criteria, each worth the sum of its levels."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
@@ -10,9 +10,9 @@ import numpy as np
 
 from weighup.decisions.base import Appraisal
 from weighup.decisions.conditions import Condition
-from weighup.decisions.measurements import Cell, Measurement, mean_of
+from weighup.decisions.measurements import Cell, Discrete, Measurement, mean_of
 from weighup.numerics import Array
-from weighup.values.criteria import Criterion
+from weighup.values.criteria import Criterion, Form
 from weighup.values.partworths import PartWorths
 from weighup.values.steps import Steps
 
@@ -72,15 +72,15 @@ class Table:
 
     @cached_property
     def levels(self) -> Array:
-        """(options, criteria): the mean level of each cell."""
-        return np.array([[mean_of(cell) for cell in column] for column in self.columns]).T
+        """(options, criteria): the typical level of each cell."""
+        return np.array(list(map(typical_levels, self.criteria, self.columns))).T
 
     @cached_property
     def partial_values(self) -> Array:
         """(options, criteria): the mean partial value of each cell, before any curve is learned."""
         values = np.column_stack([c.value(self.levels[:, j]) for j, c in enumerate(self.criteria)])
         for option, criterion, cell in self.uncertain:
-            if not self.criteria[criterion].linear:
+            if not self.criteria[criterion].linear or self.criteria[criterion].labels:
                 values[option, criterion] = cell.expect(self.criteria[criterion].value)
         return values
 
@@ -109,7 +109,7 @@ class Table:
         if self.classic:
             return PartWorths(tuple(map(Steps.straight, self.criteria))), self.partial_values
         uncertain = [self.uncertain_places.get(column) for column in range(len(self.criteria))]
-        columns = map(_stepped, self.criteria, self.partial_values.T, uncertain)
+        columns = map(_stepped, self.criteria, self.levels.T, self.partial_values.T, uncertain)
         steps, shares = zip(*columns, strict=True)
         return PartWorths(steps), np.hstack(shares)
 
@@ -124,6 +124,26 @@ class Table:
     def least_leads(self, option: int) -> Array:
         """(options, criteria): the least that it can lead each option by, for each unit of weight."""
         return self.model.least_leads(self.shares[option] - self.shares)
+
+    def least_margins(self, placed: Array) -> Array:
+        """(margins, criteria): the same for how far inside its category each option lies, at either end."""
+        assert self.categories
+        model, margins = self.model, [np.zeros((0, len(self.criteria)))]
+        ordered = [criterion.ordered for criterion in self.criteria]
+        above_worst = self.shares - model.shares(np.zeros((1, len(self.criteria))))
+        for number, (profile, is_overall) in enumerate(
+            zip(self.categories.profiles, self.categories.overall, strict=True)
+        ):
+            for sign, options in ((1, placed == number + 1), (-1, placed == number)):
+                if is_overall:
+                    # On a matter of taste, any level may be the person's worst or their best.
+                    least = np.where(ordered, model.least_leads(sign * above_worst[options]), min(sign, 0))
+                    margins.append(least - sign * profile)
+                else:
+                    margins.append(
+                        model.least_leads(sign * (self.shares[options] - model.shares(profile[None])))
+                    )
+        return np.vstack(margins)
 
     def boundaries(self, samples: Array) -> Array:
         """(boundaries, samples): the values at which the categories start."""
@@ -140,16 +160,25 @@ class Table:
         return OptionAppraisal(values, means, values.max(axis=0), TIE, self.options)
 
 
-def _stepped(criterion: Criterion, typical: Array, uncertain: UncertainColumn | None) -> tuple[Steps, Array]:
+def typical_levels(criterion: Criterion, cells: Sequence[Cell]) -> Array:
+    """The mean of each; or for labels with no order, which have none, the likeliest."""
+    if criterion.form is Form.UNORDERED:
+        return np.array([c.levels[np.argmax(c.chances)] if isinstance(c, Discrete) else c for c in cells])
+    return np.array([mean_of(cell) for cell in cells])
+
+
+def _stepped(
+    criterion: Criterion, levels: Array, typical: Array, uncertain: UncertainColumn | None
+) -> tuple[Steps, Array]:
     """The criterion's steps, and (options, steps) shares of them. `typical` are the mean partial values."""
     reaches = np.array([typical, typical])
     if not uncertain:
-        steps = Steps.around(criterion, typical, reaches)
+        steps = Steps.around(criterion, levels, typical, reaches)
         return steps, steps.shares(typical)
     options, places, chances = uncertain
     ends = np.quantile(places, LIKELY, axis=1, weights=chances, method="inverted_cdf")
     reaches[:, options] = np.minimum(ends[0], typical[options]), np.maximum(ends[1], typical[options])
-    steps = Steps.around(criterion, typical, reaches)
+    steps = Steps.around(criterion, levels, typical, reaches)
     shares = steps.shares(typical)
     if steps.count > 1:
         shares[options] = np.einsum("op,ops->os", chances, steps.shares(places))

@@ -1,7 +1,7 @@
 """What the interview needs from a policy."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
@@ -16,6 +16,7 @@ from weighup.questions.base import Contrast, Exchange, Families, Question
 
 OwnBelief = TypeVar("OwnBelief", bound=Belief)
 Candidates = Iterator[tuple[Question, float]]
+BestScore = Callable[[], float]  # of the question that would come next, or 0; it takes a search to find
 
 
 class Policy(ABC, Generic[OwnBelief]):
@@ -39,7 +40,7 @@ class Policy(ABC, Generic[OwnBelief]):
         """Questions with their scores, best first."""
 
     @abstractmethod
-    def reason_to_stop(self, belief: OwnBelief, losses: Sequence[Loss]) -> str | None:
+    def reason_to_stop(self, belief: OwnBelief, losses: Sequence[Loss], best_score: BestScore) -> str | None:
         """The policy's own rule. `losses` holds the expected loss before any answer and after each."""
 
     @abstractmethod
@@ -49,10 +50,6 @@ class Policy(ABC, Generic[OwnBelief]):
     def target(self, losses: Sequence[Loss]) -> float | None:
         """The loss at stake at which the policy will stop, if that is its rule."""
         return None
-
-    def worth_asking(self, score: float) -> bool:
-        """Whether to go on, if the best question has this score."""
-        return True
 
     def check(self, belief: OwnBelief, exchanges: Sequence[Exchange], reason: str | None) -> Question | None:
         """A check question, if one is due. `reason` is why the policy would otherwise stop."""
@@ -84,7 +81,7 @@ class LossPolicy(Policy[OwnBelief]):
             else None
         )
 
-    def reason_to_stop(self, belief: OwnBelief, losses: Sequence[Loss]) -> str | None:
+    def reason_to_stop(self, belief: OwnBelief, losses: Sequence[Loss], best_score: BestScore) -> str | None:
         # After answers, a sample that agrees is no proof; before them, the goal can check everyone.
         if len(losses) == 1:
             return "settled" if self.goal.settled(belief) else None

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from weighup.language import _, local_digits
-from weighup.questions.levels import question_step, round_step
+from weighup.questions.levels import question_step
 from weighup.values.criteria import Criterion, Level
+from weighup.values.rungs import round_step
 from weighup.values.steps import Steps
 
 CURRENCIES = ("$", "€", "£", "¥")

@@ -69,7 +69,7 @@ def _table_blocks(smaa: Smaa, order: Array) -> Iterator[Block]:
     central = np.vstack([smaa.central_weights[: len(winners)].T, smaa.confidence_factors[: len(winners)]])
     yield Block(
         "Central weights",
-        ["The typical weights for which each option is best, and its chance at them."],
+        ["The typical weights of the whole ranges for which each option is best, and its chance at them."],
         _grid("Criterion", [*table.unknowns, "Confidence factor"], winners, central),
     )
     if table.categories and smaa.category_acceptability is not None:

@@ -1,5 +1,6 @@
 """A question in words: a prompt and two cards."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import singledispatch
 from itertools import islice
@@ -13,6 +14,7 @@ from weighup.language import _
 from weighup.presentation.numbers import denominator, frequency, level_text
 from weighup.questions.comparisons import RATING_KINDS, Comparison
 from weighup.questions.gambles import Gamble
+from weighup.values.criteria import Level
 
 
 @dataclass(frozen=True)
@@ -60,14 +62,14 @@ def worded(question: Any, decision: Any) -> Wording:
 @worded.register
 def _comparison(question: Comparison, table: Table) -> Wording:
     criteria = [table.criteria[table.index[name]] for name in question.a if name in table.index]
-    out_of = denominator(float(side[c.name]) for side in (question.a, question.b) for c in criteria if c.risk)
+    totals = _denominators({c.name: (question.a[c.name], question.b[c.name]) for c in criteria if c.risk})
     a, b = (
         tuple(
             Entry(
                 c.name,
-                level_text(c, this[c.name], out_of),
+                level_text(c, this[c.name], totals.get(c.name)),
                 c.ordered and bool(c.value(c.position(this[c.name])) > c.value(c.position(other[c.name]))),
-                (round(float(this[c.name]) * out_of), out_of) if c.risk else None,
+                (round(float(this[c.name]) * totals[c.name]), totals[c.name]) if c.risk else None,
             )
             for c in criteria
         )
@@ -85,6 +87,13 @@ def _comparison(question: Comparison, table: Table) -> Wording:
     if question.kind == "interval_swing":
         note = _("Give a range that you are sure of, such as 0.4 to 0.6.")
     return Wording(prompt.format(first=first, second=second), a, b, note, glossary, rating=True)
+
+
+def _denominators(risks: Mapping[str, tuple[Level, Level]]) -> dict[str, int]:
+    """One for all the risks, unless that would write a common one as thousands in 100,000."""
+    own = {name: denominator(map(float, pair)) for name, pair in risks.items()}
+    shared = max(own.values(), default=100)
+    return {name: shared if shared <= 10 * total else total for name, total in own.items()}
 
 
 @worded.register

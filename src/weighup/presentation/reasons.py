@@ -71,8 +71,8 @@ class Reasons(ABC):
         """So that an estimate is not credited to answers that were about other things."""
         return _("{estimate} (not asked)").format(estimate=text) if name in self.result.unasked else text
 
-    def value(self, value: float) -> str:
-        return local_digits(f"{value:.3f}")
+    @abstractmethod
+    def value(self, value: float) -> str: ...
 
 
 def reasons_for(result: Result) -> Reasons:
@@ -100,7 +100,8 @@ class TableReasons(Reasons):
             yield _("It is the only option.")
             return
         pair = self.table, self.result.belief, self.best, self.rival
-        shares = gap_shares(*pair) * agreed_gaps(*pair)
+        is_guess = [not each.ordered and each.name in self.result.unasked for each in self.table.criteria]
+        shares = np.where(is_guess, 0, gap_shares(*pair) * agreed_gaps(*pair))
         ahead = [j for j in np.argsort(-shares)[:MOST_REASONS] if shares[j] > 1e-9]
         behind = [j for j in np.argsort(shares)[:MOST_REASONS] if shares[j] < -1e-9]
         for criteria, one, other in ((ahead, self.best, self.rival), (behind, self.rival, self.best)):
@@ -128,11 +129,23 @@ class TableReasons(Reasons):
             is_money = unit in CURRENCIES or unit.upper() in CURRENCY_CODES
             return name not in result.unasked, is_money, result.undiluted_estimates[name].mean
 
+        # A change larger than any between the options would be a guess about the curve beyond them.
+        changes = {name: change for name, change in changes.items() if change <= self._span_length(name)}
         if not changes or at_stake <= 0:
             return None
         name = max(changes, key=suitability)
         change = change_text(self.table.criteria[self.table.index[name]], changes[name])
         return _("a change of {change} in {criterion}").format(change=change, criterion=name)
+
+    def _span_length(self, name: str) -> float:
+        steps = self.table.model.steps[self.table.index[name]]
+        return float(np.ptp(steps.criterion.levels_at(np.array(steps.span))))
+
+    def value(self, value: float) -> str:
+        """With more digits where a wide range squeezes all the options together."""
+        spread = float(np.ptp(self.result.means))
+        digits = int(np.clip(np.ceil(1 - np.log10(spread)), 3, 7)) if spread > 1e-7 else 3
+        return local_digits(f"{value:.{digits}f}")
 
     def preferences(self) -> Grid:
         rows, estimates = [], self.result.undiluted_estimates
@@ -208,12 +221,11 @@ _reasons.register(Diagram, DiagramReasons)
 
 def _compared(table: Table, column: int, *options: int) -> str:
     criterion = table.criteria[column]
-    cells = [table.columns[column][option] for option in options]
     levels = [
-        rounded(criterion, c.mean, table.model.steps[column].width)
-        if isinstance(c, Measurement)
-        else criterion.shown(c)
-        for c in cells
+        rounded(criterion, level, table.model.steps[column].width)
+        if isinstance(table.columns[column][option], Measurement)
+        else criterion.shown(level)
+        for option, level in zip(options, table.levels[options, column].tolist(), strict=True)
     ]
     out_of = denominator(map(float, levels)) if criterion.risk else None
     one, other = (level_text(criterion, level, out_of) for level in levels)

@@ -63,7 +63,12 @@ def summary(result: Result, technical: bool = True) -> list[Block]:
 
 
 def preferences(reasons: Reasons) -> Block:
-    return Block(_("What matters to you"), curve_sentences(reasons.result), reasons.preferences())
+    result, sentences = reasons.result, curve_sentences(reasons.result)
+    if result.undiluted_estimates != result.estimates:
+        sentences.append(
+            _("Each weight is for the change beside it, which can be less than the whole range.")
+        )
+    return Block(_("What matters to you"), sentences, reasons.preferences())
 
 
 def standings(reasons: Reasons) -> Grid:

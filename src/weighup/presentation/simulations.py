@@ -41,7 +41,7 @@ def simulation_blocks(title: str, figures: Mapping[str, Any]) -> list[Block]:
         )
     ]
     who = f"{figures['people']:,} simulated people, answering in the style '{figures['answers']}'. "
-    who += f"Their values are {figures['crowd']}. " if figures.get("crowd") else ""
+    who += f"They are from the crowd '{figures['crowd']}'. " if figures.get("crowd") else ""
     who += f"Method {figures['method']}, goal {figures['goal']}, seed {figures['seed']}."
     legend = "± is the mean's 95% margin, 95th the percentile, and spread the standard deviation."
     checks = f"The 90% intervals held {figures['interval_coverage']:.0%} of the true weights or utilities. "

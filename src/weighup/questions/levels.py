@@ -1,4 +1,4 @@
-"""The round levels at which a criterion is shown in questions."""
+"""The round levels at which questions show a criterion whose line is straight."""
 
 import math
 from dataclasses import dataclass
@@ -7,27 +7,16 @@ import numpy as np
 
 from weighup.numerics import Array
 from weighup.values.criteria import Criterion
+from weighup.values.rungs import allowed_step, multiples, round_step, tidy
 
 MOST_STEPS = 25
-
-
-def round_step(at_least: float) -> float:
-    """The smallest of 1, 2 and 5 times a power of ten that is not below the given size."""
-    power = math.floor(math.log10(at_least))
-    return next(step for lead in (1, 2, 5, 10) if (step := float(f"{lead}e{power}")) >= at_least * 0.999999)
-
-
-def tidy(levels: Array, step: float) -> Array:
-    """The nearest multiples of the step, without binary noise such as 0.30000000000000004."""
-    return np.array([float(f"{count * step:.15g}") + 0.0 for count in np.round(levels / step).tolist()])
 
 
 def question_step(criterion: Criterion, share: float = 1.0) -> float:
     """The distance between round levels, across this share of the range."""
     if criterion.labels:
         return 1.0
-    step = round_step(share * abs(criterion.best - criterion.worst) / MOST_STEPS)
-    return step if criterion.step is None else criterion.step * math.ceil(step / criterion.step - 1e-9)
+    return allowed_step(criterion, share * abs(criterion.best - criterion.worst) / MOST_STEPS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +33,7 @@ def spans(criterion: Criterion, anywhere: bool = False) -> Spans:
     """Improvements from the worst round level, or with `anywhere` between any two."""
     step = question_step(criterion)
     low, high = sorted((criterion.worst, criterion.best))
-    ladder = tidy(np.arange(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1) * step, step)
+    ladder = multiples(low, high, step)
     if len(ladder) < 2:
         ladder = np.array([low, high])
     ladder = ladder[:: 1 if criterion.best > criterion.worst else -1]

@@ -7,8 +7,9 @@ from weighup.decisions.table import Table
 from weighup.numerics import Array
 from weighup.questions.base import Positions
 from weighup.questions.comparisons import Comparison
-from weighup.questions.levels import question_step, round_step, tidy
+from weighup.questions.levels import question_step
 from weighup.questions.margins import margin
+from weighup.values.rungs import round_step, tidy
 
 MOST_OPTIONS = 30
 

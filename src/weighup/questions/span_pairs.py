@@ -12,7 +12,7 @@ from weighup.decisions.table import Table
 from weighup.numerics import Array
 from weighup.questions.base import Question
 from weighup.questions.comparisons import Comparison
-from weighup.questions.ladders import ladder
+from weighup.questions.ladders import Ladder
 
 
 class SpanPairs:
@@ -20,20 +20,19 @@ class SpanPairs:
 
     def __init__(self, table: Table) -> None:
         self._table, model = table, table.model
-        ladders = [ladder(steps, column) for steps, column in zip(model.steps, table.levels.T, strict=True)]
+        ladders = [Ladder.of(steps) for steps in model.steps]
         self._levels = np.concatenate([each.levels for each in ladders])
         self._shares = [
-            steps.shares(each.places).astype(np.float32)
+            steps.shares(steps.criterion.value(each.levels)).astype(np.float32)
             for steps, each in zip(model.steps, ladders, strict=True)
         ]
         firsts = np.cumsum([0, *(len(each.levels) for each in ladders)])
-        spans = [each.spans() for each in ladders]
         # Each of these has an entry for each span. Starts and ends are rows of `heights`.
-        self.owners = np.repeat(np.arange(len(spans)), [len(each.starts) for each in spans])
-        self.starts = np.concatenate([each.starts for each in spans]) + firsts[self.owners]
-        self.ends = np.concatenate([each.ends for each in spans]) + firsts[self.owners]
-        self.ease = np.concatenate([each.ease for each in spans])
-        self.overlap = np.concatenate([each.overlap for each in spans])
+        self.owners = np.repeat(np.arange(len(ladders)), [len(each.starts) for each in ladders])
+        self.starts = np.concatenate([each.starts for each in ladders]) + firsts[self.owners]
+        self.ends = np.concatenate([each.ends for each in ladders]) + firsts[self.owners]
+        self.ease = np.concatenate([each.ease for each in ladders])
+        self.overlap = np.concatenate([each.overlap for each in ladders])
 
     def heights(self, samples: Array) -> Array:
         """(levels, samples): the worth of every level that can be shown."""

@@ -89,7 +89,9 @@ class PartWorths:
     def least_leads(self, leads: Array) -> Array:
         """(..., criteria): the least that leads in (..., rows) shares can be worth, per unit of weight."""
         starts = [rows.start for rows in self.rows]
-        least = np.minimum.reduceat(leads, starts, axis=-1)
+        most_beyond = np.concatenate([each.most_beyond for each in self.steps])
+        least = np.minimum.reduceat(np.where(most_beyond, np.inf, leads), starts, axis=-1)
+        least += np.add.reduceat(np.minimum(leads, 0) * most_beyond, starts, axis=-1)
         differs = np.maximum.reduceat(np.abs(leads), starts, axis=-1) > 0
         return np.where([each.criterion.ordered for each in self.steps], least, -1.0 * differs)
 

@@ -1,20 +1,18 @@
 """Cuts a criterion's range into steps. A person's curve is then the worth of each step."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
 from weighup.numerics import Array
 from weighup.values.criteria import Criterion, Form
+from weighup.values.rungs import FEW_LEVELS, Rungs, rungs_for
 
-MOST_INNER_STEPS = 8  # more gave no lower loss on real curves, and each slows a question
-PEAK_STEPS = 12  # a peak can be anywhere, and one inside a step is cut off
-LONGEST_STEP = 0.26  # as a share of the span inside it, and of the range outside it
 NEAR_END = 0.15  # a span that comes within this share of itself of the range's end takes that end in
 DWARFED = 0.04  # a span below this share of the range
+DIGITS = 11  # of a place; later ones are noise from arithmetic
+STEEPEST_BEYOND = 4.0  # beyond the stated range, a curve's slope is at most this many times its mean within
 RARE_GAP = 25  # evenly spread levels leave a gap as wide as an outlier's about once in this many tables
 LEAST_GAP = 1.5  # an outlier is at least this many times the others' span away from them
 FAR_FENCE, FEWEST_FOR_FENCE = 5, 12  # in interquartile ranges, for long tails that have no gap
@@ -29,30 +27,36 @@ class Steps:
     span: tuple[float, float] = (0.0, 1.0)  # where the options lie, outliers aside
     decides: bool = True  # whether the options differ at all
     stretch: float = 1.0  # how many times as wide outliers make the span, within the range
+    rungs: Rungs | None = None
+    occupied: Array = field(default_factory=lambda: np.zeros(0))  # the options' places, if they are few
 
     @classmethod
     def straight(cls, criterion: Criterion) -> "Steps":
         return cls(criterion, np.array([0.0, 1.0]))
 
     @classmethod
-    def around(cls, criterion: Criterion, typical: Array, reaches: Array) -> "Steps":
-        """`typical` holds each option's place, and (2, options) `reaches` how far its doubt extends."""
-        ordinary = ~outliers(typical)
+    def around(cls, criterion: Criterion, levels: Array, typical: Array, reaches: Array) -> "Steps":
+        """From each option's level and mean place, and the (2, options) places that its doubt reaches."""
+        ordinary = ~outliers(typical.round(DIGITS))
         low, high = float(reaches[0, ordinary].min()), float(reaches[1, ordinary].max())
         decides = high - low > 1e-12
         if not criterion.ordered or not decides:
             low, high = min(low, 0.0), max(high, 1.0)
         slack = NEAR_END * (high - low)
         low, high = 0.0 if 0 < low < slack else low, 1.0 if 0 < 1 - high < slack else high
+        rungs, occupied = rungs_for(criterion, (low, high), levels), np.unique(typical[ordinary])
+        occupied = occupied if len(occupied) <= FEW_LEVELS else np.zeros(0)
         if criterion.form is Form.STATED:
             knots = np.array([0.0, 1.0])
         elif criterion.labels:
             knots = np.array(criterion.knot_values)
         else:
-            most = MOST_INNER_STEPS if criterion.ordered else PEAK_STEPS
-            knots = _with_outer(_inner(criterion, typical[ordinary], low, high, most), typical)
+            # With a knot at each level that is shown or on offer, no shape of curve is misjudged there.
+            shown = criterion.value(np.concatenate([rungs.inner, rungs.outer, rungs.own]))
+            ends = [0, 1, low, high, typical.min(), typical.max()]
+            knots = _distinct(np.concatenate([shown, occupied, ends]), high - low)
         extent = min(1.0, max(high, typical.max()) - min(low, typical.min()))
-        return cls(criterion, knots, (low, high), decides, max(1.0, extent / (high - low)))
+        return cls(criterion, knots, (low, high), decides, max(1.0, extent / (high - low)), rungs, occupied)
 
     @property
     def count(self) -> int:
@@ -74,6 +78,12 @@ class Steps:
         if self.criterion.ordered:
             return np.array([0.5] if self.count > 1 else [])
         return self.knots if self.criterion.labels else np.array([0.0, 0.5, 1.0])
+
+    @cached_property
+    def most_beyond(self) -> Array:
+        """The most that each step beyond the stated range is worth, per unit of weight; 0 for the others."""
+        is_beyond = (self.knots[1:] <= 1e-9) | (self.knots[:-1] >= 1 - 1e-9)
+        return np.asarray(is_beyond * STEEPEST_BEYOND * np.diff(self.knots))
 
     def position(self, places: Array | float) -> Array:
         """How many steps each place is past the first knot. The end steps extend beyond their knots."""
@@ -138,37 +148,6 @@ def outliers(places: Array) -> Array:
         if min(gaps) > max(LEAST_GAP, RARE_GAP ** (1 / (len(rest) - 1)) - 1) * (rest[-1] - rest[0]):
             low, high = max(low, rest[0]), min(high, rest[-1])
     return np.asarray((places < low) | (places > high))
-
-
-def _inner(criterion: Criterion, typical: Array, low: float, high: float, most: int) -> Array:
-    """At the options' own levels where they are few, so that a threshold can fall between any two."""
-    knots = _distinct(np.concatenate([[low, high], typical]), high - low)
-    while len(knots) > 4 * most:
-        knots = np.append(knots[:-1:2], high)
-    while len(knots) > most + 1:
-        knots = np.delete(knots, 1 + np.argmin(knots[2:] - knots[:-2]))
-    extra = np.setdiff1d(_split(knots, LONGEST_STEP * (high - low)), knots)
-    if criterion.step:
-        # No question can show a level between two multiples.
-        grain = criterion.step / abs(criterion.best - criterion.worst)
-        extra = (np.round(extra / grain) * grain).clip(low, high)
-    return _distinct(np.concatenate([knots, extra]), high - low)
-
-
-def _with_outer(inner: Array, typical: Array) -> Array:
-    """Out to the ends of the range, and to any outlier beyond them."""
-    below = _split(np.array([min(0, typical.min(), inner[0]), inner[0]]), LONGEST_STEP)
-    above = _split(np.array([inner[-1], max(1, typical.max(), inner[-1])]), LONGEST_STEP)
-    return _distinct(np.concatenate([below, inner, above]), inner[-1] - inner[0])
-
-
-def _split(knots: Array, longest: float) -> Array:
-    """With each longer step cut into equal parts. Options far outside the range add only a few."""
-    parts = [
-        np.linspace(start, end, 1 + min(4, math.ceil((end - start) / longest)))[:-1]
-        for start, end in pairwise(knots.tolist())
-    ]
-    return np.concatenate([*parts, knots[-1:]])
 
 
 def _distinct(places: Array, length: float) -> Array:

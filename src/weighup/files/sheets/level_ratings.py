@@ -98,6 +98,11 @@ def _numbered(criterion: Criterion, numbers: Mapping[int, int]) -> RatedLevels:
         raise InputError(
             f"a column rates its level number {max(numbers.values())}, but it has {count} levels"
         )
+    if not criterion.labels and (criterion.worst, criterion.best) == (1, count):
+        raise InputError(
+            "its columns' numbers could be its levels, or count down from its best; "
+            f"head each with the level that it rates, such as '{criterion.name} at 2'"
+        )
     levels = np.linspace(criterion.best, criterion.worst, count)
     return RatedLevels(criterion, tuple(numbers), tuple(levels[k - 1] for k in numbers.values()), count)
 

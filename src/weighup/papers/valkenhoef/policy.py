@@ -16,7 +16,7 @@ from weighup.errors import InputError
 from weighup.goals import Loss
 from weighup.numerics import Array, Random, random_for
 from weighup.papers.valkenhoef.settings import ValkenhoefSettings
-from weighup.policies.base import Candidates, Policy, best_first
+from weighup.policies.base import BestScore, Candidates, Policy, best_first
 from weighup.policies.settings import Settings
 from weighup.problem import Problem, TableProblem
 from weighup.questions.base import Answer, Contrast, Exchange, Families
@@ -128,7 +128,9 @@ class Valkenhoef(Policy[ConstrainedBelief]):
             least[family, live] = np.where(possible, answers, np.inf).min(axis=1)[live]
         return means, least
 
-    def reason_to_stop(self, belief: ConstrainedBelief, losses: Sequence[Loss]) -> str | None:
+    def reason_to_stop(
+        self, belief: ConstrainedBelief, losses: Sequence[Loss], best_score: BestScore
+    ) -> str | None:
         gain = self._most_gain(belief)
         return self._rule if gain is not None and gain < self.settings.epsilon else None
 

@@ -14,7 +14,7 @@ from weighup.policies.auto.effort import easiest_first
 from weighup.policies.auto.families import best_in_families
 from weighup.policies.auto.scoring import Scorer
 from weighup.policies.auto.span_search import best_span_pairs
-from weighup.policies.base import Candidates, LossPolicy
+from weighup.policies.base import BestScore, Candidates, LossPolicy
 from weighup.policies.settings import Settings
 from weighup.problem import Catalogue, Problem
 from weighup.questions.base import Contrast, Exchange, Question
@@ -24,6 +24,7 @@ from weighup.questions.span_pairs import SpanPairs
 
 SAMPLES = 4096
 RESCORED, RESCORED_GAMBLES = 12, 40  # a first score is roughest for gambles
+TELLING_SCORE = 0.2  # about what a table's best question usually removes near the end
 LEAST_SCORE = 0.005  # by default, doubt that no question can dent is stated, and not chased
 
 
@@ -79,16 +80,25 @@ class Auto(LossPolicy[FallibleBelief]):
             belief, exchanges, lambda: self.candidates(belief, exchanges), reason is not None
         )
 
-    def worth_asking(self, score: float) -> bool:
-        return self.settings.max_loss is not None or score >= LEAST_SCORE
-
     def flags(self, belief: FallibleBelief) -> bool:
         return belief.chance_random > checks.FLAGGED
 
-    def reason_to_stop(self, belief: FallibleBelief, losses: Sequence[Loss]) -> str | None:
+    def reason_to_stop(
+        self, belief: FallibleBelief, losses: Sequence[Loss], best_score: BestScore
+    ) -> str | None:
         if belief.chance_random > checks.CERTAIN:
             return "inconsistent"
-        return None if self.flags(belief) else super().reason_to_stop(belief, losses)
+        reason, target = super().reason_to_stop(belief, losses, best_score), self.target(losses)
+        if self.flags(belief):
+            return None
+        if target is None or len(losses) == 1:
+            return reason
+        if reason is None:
+            return "no_questions" if best_score() < LEAST_SCORE else None
+        if self.problem.usual_stake is None:
+            return reason
+        # Even a small loss is worth one more question if that would remove much of it.
+        return reason if losses[-1].at_stake * (best_score() / TELLING_SCORE) ** 3 <= target else None
 
 
 def _best_in(catalogue: Catalogue, scorer: Scorer, exchanges: Sequence[Exchange]) -> Candidates:

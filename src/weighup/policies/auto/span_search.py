@@ -13,11 +13,9 @@ from weighup.questions.margins import net, ratio
 from weighup.questions.span_pairs import SpanPairs
 
 FIRST_PAIRS = 600
-ROUNDS, IMPROVED, PARTNERS = (
-    2,
-    6,
-    100,
-)  # each round keeps so many spans, and tries each against so many others
+ROUNDS = 2
+IMPROVED = 6  # spans that each round keeps
+PARTNERS = 100  # that each of those is tried against
 FINALISTS = 32
 UNEVENNESS = 0.4  # how far the typical log worths of a pair's spans differ
 SIZING_SAMPLES = 32

@@ -7,7 +7,7 @@ import numpy as np
 
 from weighup.analysis.explanation import gap_shares
 from weighup.analysis.sensitivity import Regrets, evidence_values, switching_levels, worst_regret
-from weighup.decisions.measurements import Cell, Measurement, interval_of
+from weighup.decisions.measurements import Cell, Discrete, Measurement, interval_of, mean_of
 from weighup.decisions.table import Table
 from weighup.numerics import Array
 from weighup.presentation.blocks import Grid
@@ -25,7 +25,7 @@ from weighup.presentation.report.sections import (
 )
 from weighup.problem import TableProblem
 from weighup.result import Result
-from weighup.values.criteria import Criterion
+from weighup.values.criteria import Criterion, Form
 
 
 @described.register
@@ -57,6 +57,8 @@ def _evidence(reasons: TableReasons) -> Iterator[Section]:
 
 
 def _texts(criterion: Criterion, cells: list[Cell], width: float) -> list[str]:
+    if criterion.form is Form.UNORDERED:
+        return [_labels_text(criterion, cell) for cell in cells]
     levels = [
         [rounded(criterion, level, width) for level in (cell.mean, *cell.interval)]
         if isinstance(cell, Measurement)
@@ -68,6 +70,13 @@ def _texts(criterion: Criterion, cells: list[Cell], width: float) -> list[str]:
     if criterion.risk:
         texts = [[mean, *(end.split(" ")[0] for end in ends)] for mean, *ends in texts]
     return [f"{mean} ({span(*ends)})" if ends else mean for mean, *ends in texts]
+
+
+def _labels_text(criterion: Criterion, cell: Cell) -> str:
+    if not isinstance(cell, Discrete):
+        return str(criterion.shown(mean_of(cell)))
+    pairs = zip(cell.levels, cell.chances, strict=True)
+    return " or ".join(f"{criterion.shown(level)} ({percent(chance)})" for level, chance in pairs)
 
 
 @sensitivity.register
@@ -154,7 +163,7 @@ def _switching(reasons: TableReasons, rival: int) -> Section:
         ]
         out_of = denominator(map(float, pair)) if criterion.risk else None
         texts = [level_text(criterion, each, out_of) for each in pair]
-        nowhere = "no plausible level" if criterion.ordered else "a matter of taste"
+        nowhere = "no plausible level" if criterion.ordered else "not worked out for tastes"
         rows.append([criterion.name, texts[0], nowhere if level is None else texts[1]])
     sentence = (
         f"{reasons.name(rival)} would draw level if any one of these figures for {reasons.name(best)} were "
