@@ -49,7 +49,7 @@ class Real:
         tastes = tuple(Taste.through(np.linspace(0, 1, len(each)), each) for each in heights)
         return problem, TablePerson(problem._core.decision, heights[:, -1] / heights[:, -1].sum(), tastes)
 
-    def with_learned_priors(self, curves=True, folds=3):
+    def with_learned_priors(self, folds=3):
         """Each person meets a prior learned from the other folds."""
         import pandas
 
@@ -58,7 +58,7 @@ class Real:
         for j, name in enumerate(problem.unknowns):
             badness = 100 * self.steps[:, j, ::-1].cumsum(axis=1)[:, :-1] / weights[:, j, None]
             columns[name] = weights[:, j]
-            columns |= {f"{name}_{level}": each for level, each in enumerate(badness.T, 2) if curves}
+            columns |= {f"{name}_{level}": each for level, each in enumerate(badness.T, 2)}
         frame = pandas.DataFrame(columns)
         learned = [weighup.learn(problem, frame[fold_of != fold]).to_dict() for fold in range(folds)]
         return replace(self, priors=tuple(learned[fold] for fold in fold_of))

@@ -11,7 +11,7 @@ from courses import met
 import weighup
 from weighup.simulation.answering import Stakes
 
-TABLES = 30
+TABLES = 15
 
 
 def length(criteria):

@@ -80,15 +80,15 @@ def honesty(arguments):
         ("a make and a size, 10 × 4", crowds.tastes, False),
         ("real adults, learned prior", adults(arguments).with_learned_priors(), False),
     ):
-        yield {"People": label, "Model": "default", **honesty_of(courses.run(crowd, 600))}
+        yield {"People": label, "Model": "default", **honesty_of(courses.run(crowd, 400))}
         if has_classic:
-            yield {"People": "", "Model": "classic", **honesty_of(courses.run(in_classic(crowd), 600))}
+            yield {"People": "", "Model": "classic", **honesty_of(courses.run(in_classic(crowd), 400))}
 
 
 def styles(arguments):
     for label, crowd, people, names in (
-        ("real adults", adults(arguments), 300, ("careful", "slipping", "blurred", "leaning")),
-        ("prenatal", on_diagram("prenatal", age=38), 200, ("careful", "erring", "blurred", "fearful")),
+        ("real adults", adults(arguments), 200, ("careful", "slipping", "blurred", "leaning")),
+        ("prenatal", on_diagram("prenatal", age=38), 120, ("careful", "erring", "blurred", "fearful")),
     ):
         for style in names:
             yield {"People": label, "Style": style, **honesty_of(courses.run(crowd, people, style))}
@@ -99,18 +99,13 @@ def drugis(arguments):
     for label, crowd, style in (
         ("real adults, 12 × 7", adults(arguments), "erring"),
         ("the same, with a learned prior", adults(arguments).with_learned_priors(), "erring"),
-        (
-            "the same, learned from swings alone",
-            adults(arguments).with_learned_priors(curves=False),
-            "erring",
-        ),
         ("real patients, 6 × 3", patients(arguments), "erring"),
         ("straight, under `classic`, 12 × 7", straight, "erring"),
         ("the same, careful", straight, "careful"),
     ):
-        theirs = courses.run(crowd, 900, style, matching.matched)
+        theirs = courses.run(crowd, 500, style, matching.matched)
         length, loss = theirs.lengths.max(), theirs.true[:, -1].mean()
-        ours = courses.run(crowd, 900, style, max_loss=loss / 2, max_questions=int(length))
+        ours = courses.run(crowd, 500, style, max_loss=loss / 2, max_questions=int(length))
         yield {
             "People": label,
             "True loss": f"{loss:.3f}",
@@ -129,17 +124,17 @@ def peers(arguments):
     crowd, slides = adults(arguments), {"method": "valkenhoef", **FIXED}
     pairwise = {"questions": "tradeoff", "answer_weights": "probability"}
     found = {
-        "weighup": courses.run(crowd, 600, **FIXED),
-        "weighup, classic": courses.run(replace(crowd, classic=True), 600, **FIXED),
-        "BoTorch": courses.run(crowd, 300, method_of=pairwise_gp.compared),
-        "valkenhoef, pairwise": courses.run(crowd, 300, **pairwise, **slides),
-        "valkenhoef, swing order": courses.run(crowd, 300, **slides),
-        "drugis's matching": courses.run(crowd, 600, method_of=matching.matched),
+        "weighup": courses.run(crowd, 400, **FIXED),
+        "weighup, classic": courses.run(replace(crowd, classic=True), 400, **FIXED),
+        "BoTorch": courses.run(crowd, 200, method_of=pairwise_gp.compared),
+        "valkenhoef, pairwise": courses.run(crowd, 150, **pairwise, **slides),
+        "valkenhoef, swing order": courses.run(crowd, 150, **slides),
+        "drugis's matching": courses.run(crowd, 400, method_of=matching.matched),
     }
     for name, run in found.items():
         yield {"Method": name, **{f"After {count}": loss_after(count, run) for count in (4, 14)}}
     if arguments.plot:
-        prenatal = partial(courses.run, on_diagram("prenatal", age=38), 300, **FIXED)
+        prenatal = partial(courses.run, on_diagram("prenatal", age=38), 150, **FIXED)
         gambles = {"weighup": prenatal(), "chajewska": prenatal(method="chajewska")}
         plot(
             {"Real adults' values, 12 options × 7 criteria": found, "The prenatal diagram": gambles},
@@ -173,7 +168,7 @@ def plot(panels, path):
 def chajewska(arguments):
     for name, parameters in (("prenatal", {"age": 38}), ("picnic", {}), ("screening", {})):
         for style in ("careful", "erring"):
-            run = partial(courses.run, on_diagram(name, **parameters), 300, style, max_loss=0)
+            run = partial(courses.run, on_diagram(name, **parameters), 150, style, max_loss=0)
             ours, theirs = run(max_questions=5), run(method="chajewska", max_questions=10)
             yield {
                 "Diagram": name,
@@ -191,7 +186,7 @@ def goals(arguments):
         return np.interp(-theirs.true[:, -1].mean(), -means, range(len(means)), right=np.inf)
 
     for goal in ("rank", "sort", "measure"):
-        run = partial(courses.run, MadeUp("mixed", 8, 5), 300, goal=goal)
+        run = partial(courses.run, MadeUp("mixed", 8, 5), 150, goal=goal)
         theirs, ours, usual = run(at_random=True, max_loss=0, max_questions=20), run(**FIXED), run()
         yield {
             "Goal": goal,
@@ -208,7 +203,7 @@ def goals(arguments):
 def coverage(arguments):
     problem = weighup.from_dict(random_table(8, 5, FIRST_SEED))
     for crowd in ("straight", "curved", "lopsided", "thresholds"):
-        found = weighup.simulate(problem, 200, crowd=crowd, goal="measure").to_dict()
+        found = weighup.simulate(problem, 120, crowd=crowd, goal="measure").to_dict()
         yield {
             "People": crowd,
             "Questions": f"{found['questions']['mean']:.1f}",
@@ -219,7 +214,7 @@ def coverage(arguments):
 def checks(arguments):
     problem = weighup.from_dict(random_table(8, 5, FIRST_SEED))
     for style in ("random", "careful", "erring", "slipping"):
-        found = weighup.simulate(problem, 300, style, checks=True).to_dict()
+        found = weighup.simulate(problem, 200, style, checks=True).to_dict()
         yield {
             "People": style,
             "Questions, with checks": f"{found['questions']['mean']:.1f}",

@@ -33,7 +33,7 @@ from weighup.questions.tradeoffs import Swings, Tradeoffs
 
 Catalogue = Families | SpanPairs
 UNUSUAL_CURVES = 0.1  # the least share of people whose curves are unlike those learned
-USUAL_STAKE = 0.25  # of a table, as a share of what the spans of its options are worth
+USUAL_STAKE = 0.265  # of a table with five criteria, as a share of what its options' spans are worth
 ROUNDING = 1e-12  # of partial values
 
 Kept = TypeVar("Kept")
@@ -145,7 +145,10 @@ class TableProblem(Problem):
 
     @property
     def usual_stake(self) -> float | None:
-        return None if self.decision.classic else USUAL_STAKE
+        if self.decision.classic:
+            return None
+        # With few criteria the options differ more, since there is less to even them out.
+        return float(USUAL_STAKE * (5 / np.clip(len(self.decision.criteria), 3, 8)) ** 0.6)
 
     @cached_property
     def evidence(self) -> Evidence:

@@ -48,7 +48,7 @@ def mean_curve(prior, name, problem=PROBLEM):
 )
 def test_ratings_of_levels_become_the_curve_that_interviews_start_from(columns):
     found = mean_curve(weighup.learn(PROBLEM, people(**columns)), "Pain")
-    assert [found[level] for level in (75, 50, 25)] == pytest.approx([0.5, 0.8, 0.92], abs=0.06)
+    assert [found[level] for level in (80, 50, 20)] == pytest.approx([0.4, 0.8, 0.935], abs=0.06)
 
 
 def test_labels_and_likings_are_learned_and_saved(folder):

@@ -18,7 +18,7 @@ LEAST_SPREAD, MOST_SPREAD = 0.15, 2.0
 def fitted_curves(all_steps: Sequence[Steps], usual: Mapping[str, UsualCurve]) -> list[Curve]:
     curves = [curve_for(steps) for steps in all_steps]
     return [
-        _fitted(curve, usual[name])
+        _fitted(curve, usual[name], len(curves))
         if curve.normals and (name := curve.steps.criterion.name) in usual
         else curve
         for curve in curves
@@ -33,7 +33,7 @@ def summarised(levels: Sequence[float | str], heights: Array, weights: Array | N
     return UsualCurve(tuple(levels), tuple(mean.clip(0, 1).tolist()), tuple(np.sqrt(variances).tolist()))
 
 
-def _fitted(curve: Curve, usual: UsualCurve) -> Curve:
+def _fitted(curve: Curve, usual: UsualCurve, criteria: int) -> Curve:
     """With the lean and spread that come nearest to the population's means and deviations."""
     from scipy.optimize import least_squares
 
@@ -48,7 +48,7 @@ def _fitted(curve: Curve, usual: UsualCurve) -> Curve:
     normals = random_for(0, 0, "curve").standard_normal(
         (len(Traits._fields) + curve.normals, PEOPLE), np.float32
     )
-    traits, own = Traits.of(normals, np.inf), normals[len(Traits._fields) :]
+    traits, own = Traits.of(normals, criteria, np.inf), normals[len(Traits._fields) :]
 
     def adapted(parameters: Array) -> Curve:
         spread = float(np.clip(np.exp(parameters[0]), LEAST_SPREAD, MOST_SPREAD))

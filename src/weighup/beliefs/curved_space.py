@@ -129,7 +129,7 @@ class CurvedSpace(Space):
 
     def _shapes(self, traits: Array, normals: Array, anchored: bool) -> Array:
         """(rows, samples): the worth of each step, for each unit of its criterion's weight."""
-        person, shapes = Traits.of(traits, self._unusual_above), []
+        person, shapes = Traits.of(traits, len(self._curves), self._unusual_above), []
         for curve, rows in zip(self._curves, self._normals, strict=True):
             worths = curve.worths(normals[rows], person)
             shapes.append(worths / curve.steps.swing(worths) if anchored else worths)

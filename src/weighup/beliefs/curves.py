@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -17,9 +18,12 @@ CURVINESS = 0.9  # for each standard deviation above that
 CONCAVITY = 0.8  # the usual fall from the worst level to the best
 SHARED_BEND, OWN_BEND = 0.8, 0.9
 ROUGHNESS, ROUGH_LENGTH = 0.6, 0.25
-STEEP_ABOVE = 1.1  # a steep place needs a normal above this, which is partly the person's
-STEEP_SHARED, STEEP_OWN = 0.707, 0.707
-STEEP_GROWTH = 15.0  # its worth, as a multiple of the rest of the curve's, for each standard deviation more
+STEEP_PLACES = 0.75  # that a person has on average, among all their curves
+LEAST_STEEP, MOST_STEEP = 0.06, 0.3  # a curve's chance of having one
+STEEP_SHARED = 0.5  # of the variance of the normal that decides it; some people have many
+STEEP_GROWTH = (
+    15.0  # its worth, as a multiple of the rest of the curve's, for each standard deviation to spare
+)
 STEEP_WIDTH, STEEP_WIDTH_DOUBT = 0.04, 1.0  # from a deadline to a gentle S
 UNUSUAL_SPREAD = 1.5  # of the curves of someone unlike the people that were learned from
 OUTER_DOUBT, OUTER_FLATTENING = 0.3, 0.1  # for each factor of e by which a step reaches beyond the span
@@ -31,13 +35,15 @@ class Traits(NamedTuple):
 
     curviness: Array  # 0 for straight lines
     bend: Array
-    steepness: Array
+    steepness: Array  # a curve has a steep place if this and its own part come to more than 0
     usual: Array  # 1 for someone like the people that were learned from, and 0 for the broad share
 
     @classmethod
-    def of(cls, normals: Array, unusual_above: float) -> "Traits":
+    def of(cls, normals: Array, criteria: int, unusual_above: float) -> "Traits":
         curviness = np.float32(CURVINESS) * np.maximum(normals[0] - STRAIGHT_BELOW, 0)
-        return cls(curviness, normals[1], normals[2], (normals[3] < unusual_above).astype(np.float32))
+        chance = min(max(STEEP_PLACES / criteria, LEAST_STEEP), MOST_STEEP)
+        steepness = STEEP_SHARED**0.5 * normals[2] + NormalDist().inv_cdf(chance)
+        return cls(curviness, normals[1], steepness, (normals[3] < unusual_above).astype(np.float32))
 
 
 @dataclass(frozen=True, eq=False)
@@ -190,10 +196,8 @@ def _rise(
         amounts[sample] = curviness[sample] * own_spread
         bend = np.float32(SHARED_BEND) * shared_bend[sample] + np.float32(OWN_BEND) * own_bend[sample]
         bends[sample] = bend - np.float32(CONCAVITY)
-        steep = np.float32(STEEP_SHARED) * steepness[sample] + np.float32(STEEP_OWN) * own_steepness[sample]
-        strengths[sample] = np.float32(STEEP_GROWTH) * max(
-            steep * min(own_spread, one) - np.float32(STEEP_ABOVE), zero
-        )
+        steep = steepness[sample] + np.float32((1 - STEEP_SHARED) ** 0.5) * own_steepness[sample]
+        strengths[sample] = np.float32(STEEP_GROWTH) * min(own_spread, one) ** 2 * max(steep, zero)
         # Nearly the normal distribution function, so that every place is about as likely.
         places[sample] = half + np.float32(1.1) * _soft_step(where[sample] / np.float32(1.25))
         sharpnesses[sample] = quick_exp(np.float32(STEEP_WIDTH_DOUBT) * sharpness[sample]) / np.float32(

@@ -24,7 +24,8 @@ from weighup.questions.span_pairs import SpanPairs
 
 SAMPLES = 4096
 RESCORED, RESCORED_GAMBLES = 12, 40  # a first score is roughest for gambles
-TELLING_SCORE = 0.2  # about what a table's best question usually removes near the end
+TELLING_SCORE = 0.25  # more than a table's best question usually removes near the end
+FEWEST_ANSWERS = 3  # a sudden threshold can hide behind two
 LEAST_SCORE = 0.005  # by default, doubt that no question can dent is stated, and not chased
 
 
@@ -93,12 +94,18 @@ class Auto(LossPolicy[FallibleBelief]):
             return None
         if target is None or len(losses) == 1:
             return reason
-        if reason is None:
-            return "no_questions" if best_score() < LEAST_SCORE else None
-        if self.problem.usual_stake is None:
+        if reason and (
+            self.problem.usual_stake is None or self._has_asked_enough(losses, target, best_score)
+        ):
             return reason
-        # Even a small loss is worth one more question if that would remove much of it.
-        return reason if losses[-1].at_stake * (best_score() / TELLING_SCORE) ** 3 <= target else None
+        return (reason or "no_questions") if best_score() < LEAST_SCORE else None
+
+    def _has_asked_enough(self, losses: Sequence[Loss], target: float, best_score: BestScore) -> bool:
+        """Where curves are learned. Even a small loss is worth a question that would remove much of it."""
+        return (
+            len(losses) > FEWEST_ANSWERS
+            and losses[-1].at_stake * (best_score() / TELLING_SCORE) ** 4 <= target
+        )
 
 
 def _best_in(catalogue: Catalogue, scorer: Scorer, exchanges: Sequence[Exchange]) -> Candidates:
