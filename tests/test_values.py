@@ -45,7 +45,7 @@ def test_a_deadline_selects_the_middle_bid_which_no_straight_lines_can():
 
 
 def test_a_deadline_between_two_close_bids_is_found():
-    bids = {"Fast": (140_000, 8), "Middle": (135_000, 25), "Late": (110_000, 27), "Slow": (100_000, 40)}
+    bids = {"Fast": (140_000, 8), "Middle": (130_000, 25), "Late": (110_000, 27), "Slow": (100_000, 40)}
     options = {name: dict(zip(DEADLINE, row, strict=True)) for name, row in bids.items()}
     content = {"criteria": {name: {"better": "lower"} for name in DEADLINE}, "options": options}
     found = results(content, DEADLINE, 10)
@@ -330,3 +330,11 @@ def test_an_uncertain_make_is_not_averaged_into_another():
     content = {"criteria": {"Make": PHONES["criteria"]["Make"]}, "options": options}
     assert Interview(weighup.from_dict(content)).ask()
     assert Interview(weighup.from_dict(content | {"deal_breakers": ["Make = Elm"]})).result().ranking == ["A"]
+
+
+@pytest.mark.parametrize("goal", ["choose", "rank", "measure"])
+def test_a_search_that_runs_out_of_new_pairs_still_asks(goal):
+    criteria = {name: {"labels": ["none", "one"]} for name in ("Garden", "Garage")}
+    options = {"A": {"Garden": "one", "Garage": "none"}, "B": {"Garden": "none", "Garage": "one"}}
+    interview = weighup.Interview(weighup.from_dict({"criteria": criteria, "options": options}), goal=goal)
+    assert "Garden" in str(interview.ask())

@@ -72,6 +72,8 @@ class _Search:
         codes, known = (each @ [len(self._odds), 1] for each in (pairs, self.pairs))
         pairs = pairs[np.unique(codes, return_index=True)[1][~np.isin(np.unique(codes), known)]]
         pairs = pairs[self._catalogue.allowed(pairs)]
+        if not len(pairs):
+            return
         says_a = _says_a(self._heights, self.rungs(pairs))
         scores = self._scorer.removed(says_a @ self._targets, self._targets) * self.ease(pairs)
         self.pairs, self.scores = np.vstack([self.pairs, pairs]), np.append(self.scores, scores)
