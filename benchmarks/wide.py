@@ -83,8 +83,11 @@ def commands():
             f"{label}-people.csv", random.gamma(0.5 + 20 * groups), "%.4f", ",", header=header, comments=""
         )
         interview = weighup.Interview(f"{label}.csv", max_loss=0, max_questions=answers + 1)
-        for _ in range(answers):
-            interview.answer(interview.ask(), "ab"[random.integers(2)])
+        weights = dict(zip(names, random.dirichlet(np.ones(criteria)), strict=True))
+        for _ in range(answers):  # random answers would end the interview early
+            question = interview.ask()
+            a, b = (sum(weights[name] * x for name, x in question.to_dict()[side].items()) for side in "ab")
+            interview.answer(question, "a" if a > b else "b")
         interview.save(f"{label}-saved.json")
     with tempfile.TemporaryDirectory() as cache:
         yield {

@@ -42,7 +42,9 @@ class Likelihood:
 
     def gaps(self, values: ValueModel, samples: Array) -> Array:
         """(gaps, samples)."""
-        features = values.features(samples, self.rows)
+        return self.gaps_of(values.features(samples, self.rows))
+
+    def gaps_of(self, features: Array) -> Array:
         return np.asarray(self.forms.astype(features.dtype) @ features, dtype=np.float32)
 
     def sides(self, gaps: Array) -> Sides:

@@ -124,16 +124,32 @@ class CurvedSpace(Space):
         return state[:TRAITS], state[TRAITS : self._weights_from], state[self._weights_from :]
 
     def _gaps(self, likelihood: Likelihood, traits: Array, normals: Array) -> Array:
-        """For each unit of weight."""
-        return likelihood.gaps(self._values, self._shapes(traits, normals, self._anchored))
+        """For each unit of weight. Only the curves that were asked about are worked out."""
+        person, owners = self._person(traits), self._values.owners[likelihood.rows]
+        features = np.empty((len(owners), normals.shape[1]), np.float32)
+        for criterion in set(owners.tolist()):
+            own, first = owners == criterion, self._values.rows[criterion].start
+            shape = self._shape(criterion, person, normals, self._anchored)
+            features[own] = shape[likelihood.rows[own] - first]
+        return likelihood.gaps_of(features)
+
+    def _person(self, traits: Array) -> Traits:
+        return Traits.of(traits, len(self._curves), self._unusual_above)
+
+    def _shape(self, criterion: int, person: Traits, normals: Array, anchored: bool) -> Array:
+        curve = self._curves[criterion]
+        worths = curve.worths(normals[self._normals[criterion]], person)
+        return worths / curve.steps.swing(worths) if anchored else worths
 
     def _shapes(self, traits: Array, normals: Array, anchored: bool) -> Array:
         """(rows, samples): the worth of each step, for each unit of its criterion's weight."""
-        person, shapes = Traits.of(traits, len(self._curves), self._unusual_above), []
-        for curve, rows in zip(self._curves, self._normals, strict=True):
-            worths = curve.worths(normals[rows], person)
-            shapes.append(worths / curve.steps.swing(worths) if anchored else worths)
-        return np.vstack(shapes)
+        person, shapes = (
+            self._person(traits),
+            np.empty((len(self._values.owners), traits.shape[1]), np.float32),
+        )
+        for criterion, rows in enumerate(self._values.rows):
+            shapes[rows] = self._shape(criterion, person, normals, anchored)
+        return shapes
 
     def _scaled(self, shapes: Array, weights: Array) -> Array:
         for rows, weight in zip(self._values.rows, weights.astype(np.float32), strict=True):

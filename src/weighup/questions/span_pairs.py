@@ -36,8 +36,11 @@ class SpanPairs:
 
     def heights(self, samples: Array) -> Array:
         """(levels, samples): the worth of every level that can be shown."""
-        parts = zip(self._shares, self._table.model.rows, strict=True)
-        return np.vstack([shares @ samples[rows] for shares, rows in parts])
+        heights, first = np.empty((sum(map(len, self._shares)), samples.shape[1]), np.float32), 0
+        for shares, rows in zip(self._shares, self._table.model.rows, strict=True):
+            np.matmul(shares, samples[rows], out=heights[first : first + len(shares)])
+            first += len(shares)
+        return heights
 
     def allowed(self, pairs: Array) -> Array:
         """Whether each of (pairs, 2) spans is on two criteria, and shows no impossible combination."""

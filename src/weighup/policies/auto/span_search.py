@@ -55,6 +55,9 @@ class _Search:
         self._by_size = np.argsort(self._sizes)
         odds = (OUTSIDE + catalogue.overlap) ** 2
         self._odds = odds / np.bincount(catalogue.owners, odds)[catalogue.owners]
+        # For each criterion, the running odds of the other criteria's spans, by size.
+        others = catalogue.owners[self._by_size] != np.arange(catalogue.owners.max(initial=0) + 1)[:, None]
+        self._edges = np.pad(np.cumsum(self._odds[self._by_size] * others, axis=1), ((0, 0), (1, 0)))
         self._skipped = catalogue.topics([each.question for each in exchanges if each.answer == "skip"])
 
     def some_spans(self, count: int) -> Array:
@@ -70,7 +73,8 @@ class _Search:
             return
         pairs = np.sort(np.column_stack([spans, self._partners(spans)]), axis=1)
         codes, known = (each @ [len(self._odds), 1] for each in (pairs, self.pairs))
-        pairs = pairs[np.unique(codes, return_index=True)[1][~np.isin(np.unique(codes), known)]]
+        firsts = np.unique(np.append(known, codes), return_index=True)[1] - len(known)
+        pairs = pairs[firsts[firsts >= 0]]
         pairs = pairs[self._catalogue.allowed(pairs)]
         if not len(pairs):
             return
@@ -80,17 +84,17 @@ class _Search:
 
     def _partners(self, spans: Array) -> Array:
         """Spans of other criteria, picked by their odds from among those of about the wanted size."""
-        sizes, owners = self._sizes[self._by_size], self._catalogue.owners[self._by_size]
+        sizes = self._sizes[self._by_size]
         partners = np.empty(len(spans), dtype=np.int64)
         wanted = self._sizes[spans] + UNEVENNESS * self._random.standard_normal(len(spans))
         windows = np.searchsorted(sizes, [wanted - UNEVENNESS, wanted + UNEVENNESS])
         along, own = self._random.random(len(spans)), self._catalogue.owners[spans]
-        for owner in np.unique(own):
-            edges = np.append(0, np.cumsum(self._odds[self._by_size] * (owners != owner)))
+        for owner in set(own.tolist()):
+            edges, mine = self._edges[owner], np.flatnonzero(own == owner)
             # A little slack reaches the nearest span where none is of the wanted size.
-            low, high = edges[windows[:, own == owner]] + [[-1e-9], [1e-9]]
-            drawn = (low + along[own == owner] * (high - low)).clip(1e-12, edges[-1] - 1e-12)
-            partners[own == owner] = np.searchsorted(edges, drawn) - 1
+            low, high = edges[windows[:, mine]] + [[-1e-9], [1e-9]]
+            drawn = (low + along[mine] * (high - low)).clip(1e-12, edges[-1] - 1e-12)
+            partners[mine] = np.searchsorted(edges, drawn) - 1
         return np.asarray(self._by_size[partners])
 
     def ease(self, pairs: Array) -> Array:
