@@ -108,6 +108,10 @@ def test_drawn_values_follow_each_persons_curves():
         for each in (found, by_shares):
             assert_same_distribution(each[:2], expected[:2], 10_000)
             assert np.allclose(each[2], expected[2], atol=1e-5)
+        for_each_option = np.repeat(person[:, None], 3, axis=1)
+        first = problem.evidence.chances_first(for_each_option, np.array([2, 0, 1]), 20_000, random)
+        shares = np.bincount(expected.argmax(axis=0), minlength=3) / 20_000
+        assert first == pytest.approx(shares[[2, 0, 1]], abs=0.02)  # four standard errors
 
 
 @pytest.mark.parametrize("others", [0, 5000])

@@ -58,6 +58,20 @@ def test_one_quantity_has_one_value(example):
     assert frames["Worst-case regret"]["Regret"][0] == pytest.approx(result.expected_loss)
 
 
+def test_a_long_course_skips_answers_without_changing_the_rest(monkeypatch):
+    interview = weighup.Interview("laptop", max_loss=0)
+    for answer in "ababb":
+        interview.answer(interview.ask(), answer)
+    title = "Loss and entropy by question"
+    whole = weighup.report(interview).to_frames()[title]
+    monkeypatch.setattr(
+        "weighup.presentation.report.interviews.COURSE_OPTIONS", 3 * len(interview.result().ranking)
+    )
+    report = weighup.report(interview)
+    assert report.to_frames()[title].to_numpy().tolist() == whole.iloc[[0, 2, 4, 5]].to_numpy().tolist()
+    assert "only after every 2 answers" in " ".join(sections(report)[title].sentences)
+
+
 def test_analyze_and_the_report_agree_on_a_tree(bids):
     interview, report = bids
     analysis, frames = weighup.analyze(interview).to_dict(), report.to_frames()

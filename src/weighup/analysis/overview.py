@@ -23,7 +23,7 @@ from weighup.beliefs.belief import Belief
 from weighup.decisions.base import Decision
 from weighup.decisions.diagrams.diagram import Diagram, StrategyAppraisal
 from weighup.decisions.diagrams.strategies import Strategy
-from weighup.decisions.evidence import Evidence
+from weighup.decisions.evidence import evidence_of
 from weighup.decisions.health.years import Years
 from weighup.decisions.table import Table
 from weighup.numerics import effective_size
@@ -137,7 +137,7 @@ def _years_overview(years: Years, belief: Belief, goal: str, seed: int, draws: i
 
 @overview_of.register
 def _table_overview(table: Table, belief: Belief, goal: str, seed: int, draws: int | None = None) -> Overview:
-    evidence = Evidence(table, 0)  # as the problem's own
+    evidence = evidence_of(table)
     if table.uncertain:
         smaa = Smaa.of(table, people_for_draws(belief, draws or table_draws(table), seed), evidence, seed)
     else:

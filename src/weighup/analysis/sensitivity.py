@@ -1,9 +1,8 @@
 """What would change a result, and how wrong it could be."""
 
-import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.polynomial import polynomial
@@ -11,7 +10,7 @@ from numpy.polynomial import polynomial
 from weighup.beliefs.belief import Belief
 from weighup.beliefs.region import lowest
 from weighup.decisions.diagrams.strategies import Strategy
-from weighup.decisions.evidence import Evidence
+from weighup.decisions.evidence import evidence_of
 from weighup.decisions.health.states import exposures
 from weighup.decisions.table import TIE, Table
 from weighup.numerics import Array, random_for
@@ -33,28 +32,15 @@ class CellSwitch(NamedTuple):
 
 def worsening_switches(table: Table, belief: Belief, best: int, rival: int) -> list[CellSwitch | None]:
     """For each criterion, how bad the cell of `best` must become for `rival` to draw level, if it can."""
-    return [_cell_switch(table, belief, column, best, best, rival) for column in range(len(table.criteria))]
+    columns = range(len(table.criteria))
+    return [_cell_switch(table, belief, column, best, np.array([rival]), False) for column in columns]
 
 
 def improving_switches(table: Table, belief: Belief, best: int) -> list[CellSwitch | None]:
     """For each criterion, the least improvement in another option's cell that draws it level with `best`."""
-    return [
-        nearest(
-            _cell_switch(table, belief, column, rival, best, rival)
-            for rival in _rivals_in_reach(table, belief, column, best)
-        )
-        for column in range(len(table.criteria))
-    ]
-
-
-def _rivals_in_reach(table: Table, belief: Belief, column: int, best: int) -> list[int]:
-    """Those that this criterion's best level would take level with `best`, the leading ones first."""
-    steps, rows, means = table.model.steps[column], table.model.rows[column], belief.appraisal.means
-    room = (steps.shares(steps.knots[-1:]) - table.shares[:, rows]) @ belief.mean[rows]
-    in_reach = means + room >= means[best] - 1e-6
-    in_reach[best] = False
-    order = np.argsort(-means, kind="stable")
-    return [int(option) for option in order[in_reach[order]]]
+    order = np.argsort(-belief.appraisal.means, kind="stable")
+    rivals = order[order != best]
+    return [_cell_switch(table, belief, column, best, rivals, True) for column in range(len(table.criteria))]
 
 
 def nearest(switches: Iterable[CellSwitch | None]) -> CellSwitch | None:
@@ -63,34 +49,38 @@ def nearest(switches: Iterable[CellSwitch | None]) -> CellSwitch | None:
 
 
 def _cell_switch(
-    table: Table, belief: Belief, column: int, option: int, best: int, rival: int
+    table: Table, belief: Belief, column: int, best: int, rivals: Array, is_rivals_cell: bool
 ) -> CellSwitch | None:
+    """The nearest switch to any of the rivals; the first, of those that tie."""
     steps, rows = table.model.steps[column], table.model.rows[column]
-    criterion, worths = steps.criterion, belief.mean[rows]
-    lead = belief.appraisal.means[best] - belief.appraisal.means[rival]
-    needed = table.shares[option, rows] @ worths + (-lead if option == best else lead)
-    level = _level_worth(steps, worths, needed)
+    criterion, worths, means = steps.criterion, belief.mean[rows], belief.appraisal.means
+    options = rivals if is_rivals_cell else np.full(len(rivals), best)
+    leads = means[best] - means[rivals]
+    needed = (table.shares[:, rows] @ worths)[options] + (leads if is_rivals_cell else -leads)
+    levels = _levels_worth(steps, worths, needed)
     # A label or a price cannot cross zero, nor a proportion pass 1.
     low = 0 if min(criterion.knots) >= 0 else -np.inf
     high = 1 if criterion.percent and max(criterion.knots) <= 1 else np.inf
-    if level is None or not low <= level <= high:
+    if not (possible := (low <= levels) & (levels <= high)).any():
         return None
+    levels, options, rivals = levels[possible], options[possible], rivals[possible]
     if criterion.labels:
-        level = float(math.floor(level + 1e-9) if option == best else math.ceil(level - 1e-9))
-    distance = abs(float(criterion.value(level)) - table.partial_values[option, column]) / steps.width
-    return CellSwitch(column, option, rival, level, float(distance))
+        levels = np.ceil(levels - 1e-9) if is_rivals_cell else np.floor(levels + 1e-9)
+    distances = np.abs(criterion.value(levels) - table.partial_values[options, column]) / steps.width
+    least = distances.argmin()
+    level = float(levels[least]) + 0.0  # adding zero takes the sign off -0.0
+    return CellSwitch(column, int(options[least]), int(rivals[least]), level, float(distances[least]))
 
 
-def _level_worth(steps: Steps, worths: Array, worth: float) -> float | None:
-    """The level with this worth on one curve, from a whole range below the worst level up to the best."""
+def _levels_worth(steps: Steps, worths: Array, needed: Array) -> Array:
+    """The levels with these worths on one curve, from a range below the worst up to the best; else NaN."""
     places = np.concatenate([[min(-1, steps.knots[0])], steps.knots])
     heights = steps.shares(places) @ worths
     # Where the options do not differ, a worth is out of all proportion to the stakes, and says nothing.
-    if not (steps.criterion.ordered and steps.decides):
-        return None
-    if np.ptp(heights) < 1e-9 or not heights[0] <= worth <= heights[-1] + 1e-9:
-        return None
-    return float(steps.criterion.levels_at(np.interp([worth], heights, places))[0])
+    if not (steps.criterion.ordered and steps.decides) or np.ptp(heights) < 1e-9:
+        return np.full(len(needed), np.nan)
+    levels = steps.criterion.levels_at(np.interp(needed, heights, places))
+    return np.where((heights[0] <= needed) & (needed <= heights[-1] + 1e-9), levels, np.nan)
 
 
 class WeightSwitch(NamedTuple):
@@ -113,11 +103,14 @@ def switching_weights(
     at_one = own_leads / weight
     at_zero = (means[best] - means - own_leads) / (1 - weight)
 
-    def crossings(at_end: Array) -> list[WeightSwitch]:
-        rivals = np.flatnonzero((at_end < -TIE) & (at_zero != at_one)).tolist()
-        return [WeightSwitch(float(at_zero[k] / (at_zero[k] - at_one[k])), k) for k in rivals]
+    def crossing(at_end: Array, first: Callable[[Iterable[tuple[float, int]]], Any]) -> WeightSwitch | None:
+        rivals = np.flatnonzero((at_end < -TIE) & (at_zero != at_one))
+        weights = at_zero[rivals] / (at_zero[rivals] - at_one[rivals])
+        return (
+            WeightSwitch(*first(zip(weights.tolist(), rivals.tolist(), strict=True))) if len(rivals) else None
+        )
 
-    return max(crossings(at_zero), default=None), min(crossings(at_one), default=None)
+    return crossing(at_zero, max), crossing(at_one, min)
 
 
 class PlanSwitch(NamedTuple):
@@ -174,7 +167,7 @@ def switching_states(
 
 def evidence_values(table: Table, belief: Belief, seed: int) -> dict[str, float]:
     """What it would gain to know one criterion's cells exactly, for someone whose values are known."""
-    random, evidence = random_for(seed, 0, "evidence values"), Evidence(table, seed)
+    random, evidence = random_for(seed, 0, "evidence values"), evidence_of(table)
     samples = belief.unweighted(
         int(np.clip(2e9 / table.shares.size / len(table.criteria), 200, 10_000)), random
     )

@@ -53,12 +53,7 @@ class Smaa(Standings):
             )
         cells, random = self.table.shares.size, random_for(self.seed, 0, "confidence")
         size = min(self.size, max(1000, CONFIDENCE_WORK // cells))
-        batch = max(1, 2**22 // (len(self.values) * max(weights.shape)))
-        wins = np.zeros(len(leaders))
-        for first in range(0, size, batch):
-            values = weights @ self.evidence.draws(min(batch, size - first), random)
-            wins += (values[leaders, np.arange(len(leaders))] >= values.max(axis=0) - TIE).sum(axis=1)
-        return wins / size
+        return self.evidence.chances_first(weights.T, leaders, size, random)
 
     @cached_property
     def category_acceptability(self) -> Array | None:

@@ -45,7 +45,7 @@ class Likelihood:
         return self.gaps_of(values.features(samples, self.rows))
 
     def gaps_of(self, features: Array) -> Array:
-        return np.asarray(self.forms.astype(features.dtype) @ features, dtype=np.float32)
+        return np.asarray(_sparse_product(self.forms.astype(features.dtype), features), dtype=np.float32)
 
     def sides(self, gaps: Array) -> Sides:
         return Sides(*_sides(gaps, self.starts), self.framings)
@@ -80,6 +80,20 @@ class KnownKinds:
         if about is not None:
             answers = np.searchsorted(starts, np.flatnonzero(self.owners == about), side="right") - 1
         return _chance(gaps, weights, self.owners, answers, starts, same, self.doublings, self.slips)
+
+
+@kernel
+def _sparse_product(forms: Array, features: Array) -> Array:
+    """`forms @ features`. A gap reads only a few features, so nearly all of its form is zero."""
+    gaps = np.zeros((len(forms), features.shape[1]), features.dtype)
+    for row in range(len(forms)):
+        gap = gaps[row]
+        for column in range(len(features)):
+            amount, feature = forms[row, column], features[column]
+            if amount != 0:
+                for sample in range(len(gap)):
+                    gap[sample] += amount * feature[sample]
+    return gaps
 
 
 @kernel

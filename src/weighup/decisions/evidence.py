@@ -4,12 +4,14 @@ A samples × options × criteria array would not fit in memory for a large table
 keeps a pool of draws, and every sample picks from each pool afresh.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from itertools import groupby
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from weighup.decisions.measurements import normal_scores
-from weighup.decisions.table import Table
+from weighup.decisions.measurements import Measurement, normal_scores
+from weighup.decisions.table import TIE, Table
 from weighup.numerics import Array, Random, kernel, random_for
 from weighup.values.partworths import PartWorths
 from weighup.values.steps import Steps
@@ -27,27 +29,25 @@ class Evidence:
         room = max(FEWEST, 2 ** int(np.log2(POOLED_DRAWS / max(len(cells), 1))))
         self.exact = not cells
         self._places = np.array([cell[:2] for cell in cells], dtype=np.int64).reshape(-1, 2)
-        is_exact = np.ones(table.levels.shape, dtype=bool)
-        is_exact[tuple(self._places.T)] = False
-        self._means = table.shares.astype(np.float32)
-        self._is_exact = is_exact[:, self._model.owners]
-        scores, independent = normal_scores(min(room, QUANTILES)), random_for(seed, 0, "evidence")
-        pools, sources, first_of = [np.zeros(0, np.float32)], [], dict[Hashable, int]()
-        for row, (_, criterion, cell) in enumerate(cells):
-            sources.append(row if cell.source is None else first_of.setdefault(cell.source, row))
-            if (levels := cell.at(scores)) is None:
-                random = (
-                    independent if cell.source is None else random_for(seed, sources[-1], "joint evidence")
-                )
-                levels = cell.draw(min(room, DRAWS), random)
-                if room <= SMALL_POOL:
-                    levels = _with_mean(levels, cell.mean)
+        self._means = table.single_shares
+        self._is_exact = np.ones(table.levels.shape, dtype=bool)
+        self._is_exact[tuple(self._places.T)] = False
+        first_of = dict[Hashable, int]()
+        sources = [
+            row if cell.source is None else first_of.setdefault(cell.source, row)
+            for row, (_, _, cell) in enumerate(cells)
+        ]
+        self._sources = np.array(sources, dtype=np.int64)
+        levels = _pooled_levels([cell for _, _, cell in cells], sources, room, seed)
+        pools, sizes = [np.zeros(0, np.float32)], [0]
+        for criterion, column in groupby(zip(cells, levels, strict=True), key=lambda pair: pair[0][1]):
+            own = [pool for _, pool in column]
             steps = self._model.steps[criterion]
-            values = steps.criterion.value(levels)
+            values = steps.criterion.value(np.concatenate(own))
             positions = values if steps.count == 1 else steps.position(values)
             pools.append((positions - steps.start).astype(np.float32))
-        self._pools, self._sources = np.concatenate(pools), np.array(sources, dtype=np.int64)
-        self._starts = np.cumsum([len(pool) for pool in pools])
+            sizes += map(len, own)
+        self._pools, self._starts = np.concatenate(pools), np.cumsum(sizes)
 
     def values(self, samples: Array, random: Random, only: int | None = None) -> Array:
         """(options, samples): each sample meets its own draw of the measurements.
@@ -55,11 +55,27 @@ class Evidence:
         With `only`, just that criterion's cells are drawn, and the others stay at their means.
         """
         drawn = np.ones(len(self._places), bool) if only is None else self._places[:, 1] == only
-        at_mean = self._is_exact if only is None else self._is_exact | (self._model.owners != only)
-        values = (self._means * at_mean) @ samples
+        values = self._undrawn(drawn) @ samples
         if not self.exact:
             self._add(values, np.ascontiguousarray(samples), self._model, self._places, drawn, random)
         return np.asarray(values)
+
+    def chances_first(self, people: Array, options: Array, size: int, random: Random) -> Array:
+        """How often each of `options` is best for its own column of (rows, people), over `size` draws."""
+        people = np.ascontiguousarray(people, dtype=np.float32)
+        undrawn = self._undrawn(np.ones(len(self._places), bool)) @ people
+        intercepts = np.vstack([_intercepts(steps, worths) for steps, worths in self._model.parts(people)])
+        by_option = np.argsort(self._places[:, 0], kind="stable")
+        edges = np.searchsorted(self._places[by_option, 0], np.arange(len(undrawn) + 1))
+        layouts = [
+            (steps.start, rows.start, steps.count - 1)
+            for steps, rows in zip(self._model.steps, self._model.rows, strict=True)
+        ]
+        layouts_by_cell = np.array(layouts, dtype=np.float32)[self._places[:, 1]]
+        pooled = self._pools, self._starts, *self._keys_and_salts(size, random)
+        lines = people, intercepts, layouts_by_cell
+        best, own = _best_and_own(undrawn, options, by_option, edges, *lines, *pooled)
+        return np.asarray((own >= best - TIE).mean(axis=0))
 
     def draws(self, size: int, random: Random) -> Array:
         """(options, rows, size) shares of the steps, for work that meets each draw many times."""
@@ -77,24 +93,58 @@ class Evidence:
             else:
                 climbed = steps.climbed(own + np.float32(steps.start)) - steps.climbed(steps.start)
                 draws[:, rows] = climbed.transpose(0, 2, 1)
-        draws[self._is_exact] = self._means[self._is_exact][:, None]
+        is_exact = self._is_exact[:, self._model.owners]
+        draws[is_exact] = self._means[is_exact][:, None]
         return draws
+
+    def _undrawn(self, drawn: Array) -> Array:
+        """(options, rows) mean shares, with zero in place of the uncertain cells that are `drawn`."""
+        at_mean = np.ones_like(self._is_exact)
+        at_mean[tuple(self._places[drawn].T)] = False
+        return np.asarray(self._means * at_mean[:, self._model.owners])
+
+    def _keys_and_salts(self, size: int, random: Random) -> tuple[Array, Array]:
+        """A key for each sample, and two salts for each cell."""
+        keys = random.integers(2**32, size=(size,), dtype=np.uint64)
+        salts = random.integers(2**64, size=(len(self._places), 2), dtype=np.uint64)
+        return keys, salts[self._sources]
 
     def _add(
         self, totals: Array, samples: Array, model: PartWorths, places: Array, drawn: Array, random: Random
     ) -> None:
-        keys: Array = random.integers(2**32, size=(totals.shape[1],), dtype=np.uint64)
-        salts = random.integers(2**64, size=(len(places), 2), dtype=np.uint64)[self._sources]
+        pooled = self._pools, self._starts, *self._keys_and_salts(totals.shape[1], random)
         for criterion in np.unique(places[drawn, 1]).tolist():
             steps, worths = model.steps[criterion], samples[model.rows[criterion]]
             cells = np.flatnonzero(drawn & (places[:, 1] == criterion))
-            # Along each step, the value is its intercept plus the position times its worth.
-            offsets = (np.arange(steps.count) - steps.start).astype(np.float32)
-            intercepts = (
-                steps.shares(steps.knots[:-1]).astype(np.float32) @ worths - offsets[:, None] * worths
-            )
-            pooled = self._pools, self._starts, keys, salts
+            intercepts = _intercepts(steps, worths)
             _add_draws(totals, worths, intercepts, np.float32(steps.start), cells, places[:, 0], *pooled)
+
+
+_made: WeakKeyDictionary[Table, Evidence] = WeakKeyDictionary()
+
+
+def evidence_of(table: Table) -> Evidence:
+    """Made once for each table, so that all its figures rest on the same pools."""
+    if table not in _made:
+        _made[table] = Evidence(table, 0)
+    return _made[table]
+
+
+def _pooled_levels(cells: list[Measurement], sources: list[int], room: int, seed: int) -> Iterator[Array]:
+    scores, independent = normal_scores(min(room, QUANTILES)), random_for(seed, 0, "evidence")
+    for cell, source in zip(cells, sources, strict=True):
+        if (levels := cell.at(scores)) is None:
+            random = independent if cell.source is None else random_for(seed, source, "joint evidence")
+            levels = cell.draw(min(room, DRAWS), random)
+            if room <= SMALL_POOL:
+                levels = _with_mean(levels, cell.mean)
+        yield levels
+
+
+def _intercepts(steps: Steps, worths: Array) -> Array:
+    """(steps, samples). Along each step, the value is its intercept plus the position times its worth."""
+    offsets = (np.arange(steps.count) - steps.start).astype(np.float32)
+    return np.asarray(steps.shares(steps.knots[:-1]).astype(np.float32) @ worths - offsets[:, None] * worths)
 
 
 def _with_mean(draws: Array, mean: float) -> Array:
@@ -104,6 +154,12 @@ def _with_mean(draws: Array, mean: float) -> Array:
     apart = draws - np.partition(draws, len(draws) // 2)[len(draws) // 2]
     tail = np.maximum(apart, 0) if apart.sum() > 0 else np.minimum(apart, 0)
     return np.asarray(draws + tail * max((mean - draws.mean()) / tail.mean(), -0.9))
+
+
+@kernel
+def _pick(key: np.uint64, factor: np.uint64, offset: np.uint64, mask: np.uint64) -> np.uint64:
+    """A place in a pool, by a multiply-add-shift hash: cells with the same salts pick the same draw."""
+    return ((key * factor + offset) >> np.uint64(40)) & mask
 
 
 @kernel
@@ -119,7 +175,6 @@ def _add_draws(
     keys: Array,
     salts: Array,
 ) -> None:
-    """Picks by a multiply-add-shift hash of the sample's key: cells with one salt pick the same draw."""
     last, first_worth = np.float32(len(worths) - 1), worths[0]
     for cell in cells:
         total, pool = totals[options[cell]], pools[starts[cell] : starts[cell + 1]]
@@ -127,10 +182,54 @@ def _add_draws(
         factor, offset = salts[cell, 0], salts[cell, 1]
         if len(worths) == 1:
             for sample in range(len(keys)):
-                position = pool[((keys[sample] * factor + offset) >> np.uint64(40)) & mask]
+                position = pool[_pick(keys[sample], factor, offset, mask)]
                 total[sample] += first_worth[sample] * position
             continue
         for sample in range(len(keys)):
-            position = pool[((keys[sample] * factor + offset) >> np.uint64(40)) & mask]
+            position = pool[_pick(keys[sample], factor, offset, mask)]
             step = np.uint32(min(max(position + start, np.float32(0)), last))
             total[sample] += intercepts[step, sample] + worths[step, sample] * position
+
+
+@kernel
+def _best_and_own(
+    undrawn: Array,
+    options: Array,
+    by_option: Array,
+    edges: Array,
+    worths: Array,
+    intercepts: Array,
+    layouts: Array,
+    pools: Array,
+    starts: Array,
+    keys: Array,
+    salts: Array,
+) -> tuple[Array, Array]:
+    """Each (draws, people): the values of a person's best option and of their own, on the same draws.
+
+    A cell's layout is its criterion's start, first row and last step.
+    """
+    size, people = len(keys), len(options)
+    best, own = np.empty((size, people), np.float32), np.empty((size, people), np.float32)
+    totals = np.empty((size, people), np.float32)
+    for option in range(len(undrawn)):
+        for draw in range(size):
+            for person in range(people):
+                totals[draw, person] = undrawn[option, person]
+        for place in range(edges[option], edges[option + 1]):
+            cell = by_option[place]
+            pool = pools[starts[cell] : starts[cell + 1]]
+            factor, offset, mask = salts[cell, 0], salts[cell, 1], np.uint64(len(pool) - 1)
+            start, first_row, last_step = layouts[cell, 0], layouts[cell, 1], layouts[cell, 2]
+            for draw in range(size):
+                position = pool[_pick(keys[draw], factor, offset, mask)]
+                row = np.uint32(first_row) + np.uint32(min(max(position + start, np.float32(0)), last_step))
+                for person in range(people):
+                    totals[draw, person] += intercepts[row, person] + worths[row, person] * position
+        for draw in range(size):
+            for person in range(people):
+                total = totals[draw, person]
+                best[draw, person] = max(best[draw, person], total) if option else total
+                if options[person] == option:
+                    own[draw, person] = total
+    return best, own

@@ -18,6 +18,7 @@ from weighup.values.steps import Steps
 from weighup.values.tree import ValueTree
 
 TIE = 1e-6  # single precision's rounding, on values of about 1
+OPTIONS_AT_ONCE = 256  # few enough that work on their shares stays in the processor's cache
 LIKELY = (0.1, 0.9)  # the part of an uncertain cell that counts towards the options' span
 
 
@@ -126,16 +127,18 @@ class Table:
         return PartWorths(steps), np.hstack(shares)
 
     @cached_property
-    def _single_shares(self) -> Array:
+    def single_shares(self) -> Array:
+        """In single precision, as samples are."""
         return self.shares.astype(np.float32)
 
     def values(self, samples: Array) -> Array:
         """(options, samples), on average over the measurements."""
-        return np.asarray(self._single_shares @ samples)
+        return np.asarray(self.single_shares @ samples)
 
     def least_leads(self, option: int) -> Array:
         """(options, criteria): the least that it can lead each option by, for each unit of weight."""
-        return self.model.least_leads(self.shares[option] - self.shares)
+        blocks = np.array_split(self.shares, 1 + len(self.shares) // OPTIONS_AT_ONCE)
+        return np.vstack([self.model.least_leads(self.shares[option] - block) for block in blocks])
 
     def least_margins(self, placed: Array) -> Array:
         """(margins, criteria): the same for how far inside its category each option lies, at either end."""

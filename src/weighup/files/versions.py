@@ -97,12 +97,12 @@ def _units(criteria: Mapping[str, Any]) -> dict[str, str]:
 
 
 def _options(options: Mapping[str, Any], units: Mapping[str, str]) -> dict[str, Any]:
-    spelt = cache(_text)  # every row repeats the names
+    spelt, written = cache(_text), cache(_number)  # every row repeats the names, and many the numbers
 
     def levels(row: Any) -> dict[str, Any]:
         cells = row.items() if isinstance(row, Mapping) else zip(units, row or (), strict=False)
         return {
-            spelt(name): _number(cell)
+            spelt(name): written(cell)
             if type(cell) in (int, float)
             else _level(cell, units.get(str(name), ""))
             for name, cell in cells

@@ -11,13 +11,14 @@ import numpy as np
 
 from weighup.decisions.diagrams.diagram import Diagram
 from weighup.decisions.outcomes import BEST, WORST
-from weighup.numerics import Array
+from weighup.numerics import Array, kernel
 from weighup.questions.gamble_families import Gambles
 
 MOST_PEOPLE, FEWEST_PEOPLE = 60, 2  # that are tried; between these, EFFORT decides
 EFFORT = 2000  # people times unknowns
 COMMON = 0.05  # of people
 STEP = 1e-4  # of an unknown's range
+NO_LENGTH = 1e-9  # a shorter gradient is only rounding
 UNSEEN, NOTICEABLE = 1e-6, 1e-3  # lengths along a direction, of gradients of length 1
 
 
@@ -41,11 +42,8 @@ class _Person:
         middle, better, worse = np.searchsorted(self.rows, triples).T
         whole = self.utilities[better] - self.utilities[worse]
         part = self.utilities[better] - self.utilities[middle]
-        of_whole = self.gradients[better] - self.gradients[worse]
-        of_part = self.gradients[better] - self.gradients[middle]
-        directions = of_part * whole[:, None] - of_whole * part[:, None]
         is_open = (part >= 0) & (whole > 0) & (two_risks | (part <= whole))
-        return _of_length_one(np.where(is_open[:, None], directions, 0.0))
+        return _directions(self.gradients, middle, better, worse, whole * is_open, part * is_open)
 
 
 class BlindSpots:
@@ -89,7 +87,28 @@ def _needed(diagram: Diagram, person: _Person, rows: Array) -> Array:
 
 def _of_length_one(directions: Array) -> Array:
     lengths = np.linalg.norm(directions, axis=1, keepdims=True)
-    return np.asarray(np.divide(directions, lengths, out=np.zeros_like(directions), where=lengths > 1e-9))
+    return np.asarray(
+        np.divide(directions, lengths, out=np.zeros_like(directions), where=lengths > NO_LENGTH)
+    )
+
+
+@kernel
+def _directions(
+    gradients: Array, middle: Array, better: Array, worse: Array, whole: Array, part: Array
+) -> Array:
+    """(triples, unknowns): the gradient of each `part / whole`, with length 1 or 0."""
+    directions = np.empty((len(middle), gradients.shape[1]))
+    for triple in range(len(middle)):
+        direction, square = directions[triple], 0.0
+        top, between, bottom = gradients[better[triple]], gradients[middle[triple]], gradients[worse[triple]]
+        for unknown in range(len(direction)):
+            of_part, of_whole = top[unknown] - between[unknown], top[unknown] - bottom[unknown]
+            direction[unknown] = of_part * whole[triple] - of_whole * part[triple]
+            square += direction[unknown] * direction[unknown]
+        factor = 1 / np.sqrt(square) if square > NO_LENGTH * NO_LENGTH else 0.0
+        for unknown in range(len(direction)):
+            direction[unknown] *= factor
+    return directions
 
 
 def _null_space(directions: Array) -> Array:

@@ -114,15 +114,16 @@ class Steps:
 
         Counting from there keeps a small difference exact beside a huge range.
         """
-        return np.asarray(self.climbed(self.position(places)) - self.climbed(self.start))
+        shares = self.climbed(self.position(places))
+        shares -= self.climbed(self.start)
+        return shares
 
     def climbed(self, positions: Array) -> Array:
         """(..., steps): how much of each step lies below each position."""
         least, most = np.zeros(self.count, positions.dtype), np.ones(self.count, positions.dtype)
         least[0], most[-1] = -np.inf, np.inf
-        return np.asarray(
-            np.clip(positions[..., None] - np.arange(self.count, dtype=least.dtype), least, most)
-        )
+        climbed = np.asarray(positions[..., None] - np.arange(self.count, dtype=least.dtype))
+        return np.asarray(np.minimum(np.maximum(climbed, least, out=climbed), most, out=climbed))
 
     @cached_property
     def start(self) -> Array:

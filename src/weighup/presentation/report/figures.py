@@ -173,8 +173,8 @@ def bars(labels: Sequence[str], values: Array, axis: str) -> Drawing:
     return draw
 
 
-def by_question(panels: Mapping[str, Mapping[str, Sequence[float]]]) -> Drawing:
-    """A panel for each axis title, with up to two named lines."""
+def by_question(panels: Mapping[str, Mapping[str, Sequence[float]]], counts: Sequence[int] = ()) -> Drawing:
+    """A panel for each axis title, with up to two named lines. `counts` of answers default to 0, 1, 2."""
 
     def draw(figure: Any) -> None:
         figure.set_size_inches(WIDTH, 3)
@@ -184,7 +184,8 @@ def by_question(panels: Mapping[str, Mapping[str, Sequence[float]]]) -> Drawing:
             for (name, values), look, colour in zip(
                 series.items(), ("o-", "s--"), (BLUE, ORANGE), strict=False
             ):
-                axes.plot(values, look, color=colour, markersize=4, label=name, clip_on=False)
+                answers = counts or range(len(values))
+                axes.plot(answers, values, look, color=colour, markersize=4, label=name, clip_on=False)
             axes.set(xlabel=_("Questions answered"), ylabel=axis, ylim=(0, None))
             axes.locator_params(axis="x", integer=True)
             if len(series) > 1:

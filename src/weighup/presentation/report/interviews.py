@@ -1,5 +1,6 @@
 """The report on one interview, and the sections that it has for every kind of problem."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -24,6 +25,7 @@ from weighup.presentation.report.record import answers_section, record_section, 
 from weighup.presentation.report.sections import (
     MOST_DRAWN,
     MOST_ROWS,
+    NumberColumn,
     ReportSection,
     as_columns,
     rows_left_out,
@@ -35,6 +37,7 @@ from weighup.result import Result
 
 MOST_RANKS_SHOWN = 8  # fit across a page
 MOST_RANKS_EXPORTED = 100  # all ranks of all options would grow by the square
+COURSE_OPTIONS = 50_000  # weighed on the way to the last answer, in about 3 s; more skips some answers
 COURSE_DRAWS = 2000  # of uncertain figures, for each entropy on the way to the last
 
 
@@ -44,7 +47,7 @@ def interview_page(stage: Stage, name: str = "") -> Page:
     first = Stage.first(stage.policy.problem, stage.policy.settings)
     reasons, page = reasons_for(result), PatientPage(result)
     if result.has_options:
-        sections = list(_findings(first, reasons, page, stage.begun_at))
+        sections = list(_findings(first, stage, reasons, page))
     else:
         sections = list(_measurements(first, reasons))
     sections.append(record_section(result, name))
@@ -54,7 +57,7 @@ def interview_page(stage: Stage, name: str = "") -> Page:
     return Page(result.problem.title, opening(reasons, page, sections), sections)
 
 
-def _findings(first: Stage, reasons: Reasons, page: PatientPage, begun_at: int) -> Iterator[ReportSection]:
+def _findings(first: Stage, last: Stage, reasons: Reasons, page: PatientPage) -> Iterator[ReportSection]:
     result = reasons.result
     overview = result.overview()
     parts = parts_for(reasons)
@@ -78,7 +81,7 @@ def _findings(first: Stage, reasons: Reasons, page: PatientPage, begun_at: int) 
     for block in page.why():
         yield ReportSection(_("The answers that counted most"), block.sentences)
     if result.exchanges:
-        yield _course(first, result, overview, begun_at)
+        yield _course(first, last, result, overview)
     elif sentences := list(particulars(result)):
         yield ReportSection(_("The interview"), sentences)
 
@@ -99,22 +102,21 @@ def values_section(reasons: Reasons) -> ReportSection:
     result = reasons.result
     header = [_("Option"), _("Value"), _("Chance of best fit")]
     numbers: list[list[Any]] = []
-    rows = []
+    rows: list[list[str]] = []
     for strategy in result.order.tolist():
         label, mean, chance = reasons.label(strategy), result.means[strategy], result.chances[strategy]
         group = [result.categories[label]] if result.categories else []
         numbers.append([label, float(mean), float(chance), *group])
-        rows.append([label, reasons.value(mean), share(chance), *group])
+        if len(rows) < MOST_ROWS:
+            rows.append([label, reasons.value(mean), share(chance), *group])
     if result.categories:
         header.append(_("Group"))
     sentences = [_("Each one's value on average, and the chance that it is the best fit.")]
     if result.evidence:
         sentences.append(_("These chances leave out the doubt about the uncertain figures."))
     sentences += parts_for(reasons).values_notes()
-    sentences += rows_left_out(len(rows))
-    return ReportSection(
-        _("Values"), sentences, as_columns(header, numbers), grid=Grid(header, rows[:MOST_ROWS])
-    )
+    sentences += rows_left_out(len(numbers))
+    return ReportSection(_("Values"), sentences, as_columns(header, numbers), grid=Grid(header, rows))
 
 
 def _losses(result: Result) -> ReportSection:
@@ -148,7 +150,7 @@ def _ranks(reasons: Reasons, overview: Overview) -> ReportSection:
         sentences.append(sentence.format(shown=MOST_RANKS_SHOWN, total=fixed(len(names))))
     sentences += [*rows_not_drawn(len(names)), *rows_left_out(len(names))]
     header = [_("Option"), *(_("Rank {rank}").format(rank=rank + 1) for rank in range(shares.shape[1]))]
-    columns = as_columns(header, [[name, *row] for name, row in zip(names, shares.tolist(), strict=True)])
+    columns = dict(zip(header, [names, *map(NumberColumn, shares.T)], strict=True))
     rows = [[name, *map(brief_share, row)] for name, row in zip(names, shown, strict=False)]
     drawing = figures.heat_map(names[:MOST_DRAWN], shown[:MOST_DRAWN])
     grid = Grid(header[: 1 + shown.shape[1]], rows)
@@ -171,30 +173,40 @@ def _regret(reasons: Reasons) -> ReportSection:
     )
 
 
-def _course(first: Stage, last: Result, overview: Overview, begun_at: int) -> ReportSection:
+def _course(first: Stage, last: Stage, result: Result, overview: Overview) -> ReportSection:
+    answers, begun_at = len(result.exchanges), last.begun_at
+    stride = math.ceil(answers * len(result.order) / COURSE_OPTIONS)
     stage, settings = first, first.policy.settings
     losses, entropies = [], []
-    for exchange in last.exchanges:
-        losses.append(stage.losses[-1].stated)
-        earlier = overview_of(stage.belief.decision, stage.belief, settings.goal, settings.seed, COURSE_DRAWS)
-        entropies.append(earlier.entropy.bits)
-        stage = stage.after(exchange)
-    losses.append(last.expected_loss)
-    entropies.append(last.details.get("entropy", overview.entropy.bits))
+    for count, exchange in enumerate(result.exchanges):
+        if count % stride == 0:
+            belief = stage.belief
+            losses.append(stage.policy.goal.expected_loss(belief))
+            earlier = overview_of(belief.decision, belief, settings.goal, settings.seed, COURSE_DRAWS)
+            entropies.append(earlier.entropy.bits)
+        stage = stage.after(exchange, last.losses[count + 1])
+    counts = [*range(0, answers, stride), answers]
+    losses.append(result.expected_loss)
+    entropies.append(result.details.get("entropy", overview.entropy.bits))
     sentences = [
-        *particulars(last),
+        *particulars(result),
         _("The decision entropy went from {first} to {last} bits.").format(
             first=fixed(entropies[0], 3), last=fixed(entropies[-1], 3)
         ),
         _("Entropy includes doubt about the evidence. Loss and entropy can rise after a surprising answer."),
     ]
-    if 0 < begun_at < len(last.exchanges):
+    if stride > 1:
+        sentence = _("With so many options, they are worked out only after every {count} answers.")
+        sentences.append(sentence.format(count=fixed(stride)))
+    if 0 < begun_at < answers:
         sentence = _("The last recheck began after answer {number}, by loosening the belief.")
         sentences.append(sentence.format(number=begun_at))
     header = [_("Answers"), _("Expected loss"), _("Entropy")]
-    numbers = list(zip(range(len(losses)), losses, entropies, strict=True))
+    numbers = list(zip(counts, losses, entropies, strict=True))
     grid = Grid(header, [[fixed(count), number(loss, 2), fixed(bits, 3)] for count, loss, bits in numbers])
-    drawn = figures.by_question({_("Expected loss"): {"": losses}, _("Entropy (bits)"): {"": entropies}})
+    drawn = figures.by_question(
+        {_("Expected loss"): {"": losses}, _("Entropy (bits)"): {"": entropies}}, counts
+    )
     return ReportSection(
         _("Loss and entropy by question"), sentences, as_columns(header, numbers), drawn, grid=grid
     )

@@ -46,7 +46,8 @@ class Page:
         found: dict[str, Columns] = {}
         for section in self.sections:
             if section.columns:
-                found[distinct(section.title, found)] = section.columns
+                columns = {heading: list(cells) for heading, cells in section.columns.items()}
+                found[distinct(section.title, found)] = columns
         return found
 
     def sheets(self) -> dict[str, Columns]:

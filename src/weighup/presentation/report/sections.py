@@ -1,10 +1,11 @@
 """A section of a report: sentences, a figure, and the numbers behind them."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from weighup.language import _
+from weighup.numerics import Array
 from weighup.presentation.blocks import Block, Branch, Grid
 from weighup.presentation.numbers import fixed, number
 from weighup.presentation.report.figures import Drawing, picture
@@ -13,6 +14,22 @@ MOST_ROWS = 60  # about a printed page; the export has them all
 MOST_DRAWN = 15  # rows of a figure that still fits a page
 
 Columns = Mapping[str, Sequence[Any]]  # plain numbers, dates and text, by heading
+
+
+class NumberColumn(Sequence[float]):
+    """An array as a column of plain numbers. Most reports are never exported, so none is made until then."""
+
+    def __init__(self, numbers: Array) -> None:
+        self._numbers = numbers
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._numbers[place].tolist()
+
+    def __iter__(self) -> Iterator[float]:
+        yield from self._numbers.tolist()
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ from weighup.presentation.report.parts import ReportParts
 from weighup.presentation.report.sections import (
     MOST_DRAWN,
     MOST_ROWS,
+    NumberColumn,
     ReportSection,
     as_columns,
     distinct,
@@ -79,14 +80,16 @@ def effects_section(table: Table, order: Sequence[int]) -> ReportSection:
     columns: dict[str, Sequence[Any]] = {_("Option"): [table.options[row] for row in order]}
     for column, (criterion, cells) in enumerate(zip(table.criteria, table.columns, strict=True)):
         name = criterion.name
-        entered = [
-            None if isinstance(cells[row], Missing) else criterion.shown(table.figures[row, column])
-            for row in order
-        ]
-        own: dict[str, Sequence[Any]] = {name: entered}
-        if any(isinstance(cell, Measurement) for cell in cells):
+        figures_entered = table.figures[order, column]
+        own: dict[str, Sequence[Any]] = {name: NumberColumn(figures_entered)}
+        if criterion.labels or column in table.uncertain_places:
+            own[name] = [
+                None if isinstance(cells[row], Missing) else criterion.shown(figure)
+                for row, figure in zip(order, figures_entered.tolist(), strict=True)
+            ]
+        if column in table.uncertain_places:
             lows, highs = zip(*(interval_of(cells[row]) for row in order), strict=True)
-            own[_("{name}, mean").format(name=name)] = table.levels[order, column].tolist()
+            own[_("{name}, mean").format(name=name)] = NumberColumn(table.levels[order, column])
             own[_("{name}, low").format(name=name)] = lows
             own[_("{name}, high").format(name=name)] = highs
         for heading, numbers in own.items():
