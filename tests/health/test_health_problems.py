@@ -244,3 +244,13 @@ def test_a_column_that_is_no_state_is_asked_about(folder, heading):
         weighup.load("psa.csv")
     assert heading in str(refusal.value) and "Non-fatal" not in str(refusal.value)
     assert list(weighup.load("psa.csv", ignore=[heading]).to_dict()["states"]) == ["Sick", "Non-fatal MI"]
+
+
+def test_an_interval_reaches_full_health_and_leaves_only_a_twentieth_below_it():
+    problem = health()
+    estimates = weighup.Interview(problem).result().estimates
+    people = people_of(problem)
+    for state in ("Mild stroke", "On tablets"):
+        _, low, high = estimates[state]
+        assert high > 0.999
+        assert 0.03 < np.mean(people[state] < low) < 0.065  # the shortest interval leaves a tenth
