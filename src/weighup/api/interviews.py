@@ -13,7 +13,6 @@ from weighup.api.priors import Prior
 from weighup.api.problems import Problem, core_problem
 from weighup.api.set_aside import set_aside_answers, set_aside_blocks
 from weighup.decisions.base import Decision
-from weighup.decisions.table import Table
 from weighup.errors import InputError
 from weighup.files.paths import checked_path
 from weighup.files.records import open_record
@@ -306,7 +305,7 @@ class Interview:
     def _offered(self) -> Iterator[base.Question]:
         """The questions whose dict says less than they do, likeliest first."""
         yield from filter(None, (self._core.ask(), self._was_waiting))
-        if not isinstance(self._core.problem.decision, Table):
+        if not self._core.problem.shows_only_levels:
             yield from (question for question, _ in self._core.stage.candidates())
 
     def _adds_nothing(self, question: base.Question, answer: object) -> bool:

@@ -24,7 +24,7 @@ def comparison_wording(question: Comparison, table: Table) -> Wording:
     )
     if question.kind not in RATING_KINDS:
         note = _("Everything else is the same.") if len(criteria) < len(table.criteria) else ""
-        return Wording(_("Which would you rather have?"), a, b, note, glossary)
+        return Wording(question.prompt, a, b, note, glossary)
     prompt = _("Say that A's advantage in {first} is worth 1. What is B's advantage in {second} worth?")
     first, second = (next(entry.label for entry in card if entry.better) for card in (a, b))
     note = _("Give a number, such as 0.5 for half as much or 2 for twice as much.")

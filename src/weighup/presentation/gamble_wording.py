@@ -18,11 +18,6 @@ Phrases = Mapping[str, Sequence[str]]  # of each outcome
 SMALL_RISK = 0.01  # a problem that has one needs thousandths often, and so uses them throughout
 
 
-def gamble_prompt() -> str:
-    """The same words for every gamble, and for the practice."""
-    return _("Which would you choose?")
-
-
 def gamble_wording(question: Gamble, decision: OutcomeDecision) -> Wording:
     """With the author's short names, where they apply."""
     told = {name: _as_shown(name, phrases, decision) for name, phrases in question.phrases.items()}
@@ -42,7 +37,7 @@ def gamble_wording(question: Gamble, decision: OutcomeDecision) -> Wording:
     outside = [row for row in (BEST, WORST) if _is_from_outside(row, question, decision)]
     note = _("In both: {facts}").format(facts=sentences(shared)) if shared else ""
     return Wording(
-        gamble_prompt(),
+        question.prompt,
         a,
         b,
         note=_("Each state of health lasts for the rest of your life.")

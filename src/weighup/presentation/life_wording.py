@@ -27,7 +27,7 @@ def life_wording(question: Lives) -> Wording:
 
     meanings = ((name, " ".join(phrases)) for name, phrases in sorted(question.phrases.items()))
     return Wording(
-        _("Which life would you rather have?"),
+        question.prompt,
         entries(question.a),
         entries(question.b),
         glossary=tuple((name, meaning) for name, meaning in meanings if meaning != name),

@@ -2,9 +2,9 @@
 
 from weighup.language import _
 from weighup.presentation.durations import DAYS, duration
-from weighup.presentation.gamble_wording import gamble_prompt
 from weighup.presentation.numbers import frequency
 from weighup.presentation.wording import Bar, CardLine, Wording
+from weighup.questions.gambles import gamble_prompt
 
 
 def practice_tradeoff(with_risk: bool) -> Wording:

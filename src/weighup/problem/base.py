@@ -14,8 +14,10 @@ from weighup.decisions.base import Appraisal, Decision
 from weighup.guesses import Guess
 from weighup.numerics import Array, Random
 from weighup.questions.base import Families
+from weighup.questions.kinds import Kind, all_kinds
 from weighup.questions.plain_gambles import GambleTiers
 from weighup.questions.span_pairs import SpanPairs
+from weighup.values.criteria import Criterion
 
 Catalogue = Families | SpanPairs | GambleTiers
 Kept = TypeVar("Kept")
@@ -39,7 +41,6 @@ class Problem(ABC):
     NOUN: ClassVar[str]  # for messages
     GOALS: ClassVar[tuple[str, ...]]  # the first is the default
     METHODS: ClassVar[tuple[str, ...]]
-    QUESTIONS: ClassVar[tuple[str, ...]]
     FEWEST_ANSWERS: ClassVar[int] = 1  # before the default method stops by itself
     STOPPING_SHARE: ClassVar[float | None] = None  # of a choice's stake that may be left, if unusual
     MOST_LEFT: ClassVar[float] = np.inf  # however large that stake, where values have a real unit
@@ -73,8 +74,34 @@ class Problem(ABC):
             self._kept[key] = make()
         return self._kept[key]  # type: ignore[no-any-return]
 
+    @property
+    def _kinds(self) -> dict[str, Kind]:
+        return {kind.name: kind for kind in all_kinds() if kind.suits(self.decision)}
+
+    @property
+    def QUESTIONS(self) -> tuple[str, ...]:
+        """The kinds of question that can be chosen for it."""
+        return tuple(name for name, kind in self._kinds.items() if not kind.is_needed)
+
+    def needed_beside(self, chosen: Sequence[str]) -> tuple[str, ...]:
+        """Further kinds of question, for what these cannot measure at all."""
+        kinds = self._kinds.values()
+        return tuple(kind.name for kind in kinds if kind.is_needed and kind.is_needed(self, chosen))
+
     def catalogue(self, kind: str) -> Catalogue:
-        return self.kept(kind, lambda: self._catalogue(kind))
+        """All its questions of this kind."""
+        catalogue: Catalogue = self.kept(kind, lambda: self._kinds[kind].catalogue(self))
+        return catalogue
+
+    @property
+    def shows_only_levels(self) -> bool:
+        """Whether that is so of every question that it could be asked."""
+        return all(kind.form.ONLY_LEVELS for kind in self._kinds.values())
+
+    @property
+    def criteria(self) -> tuple[Criterion, ...]:
+        """Whatever its options have levels on."""
+        return ()
 
     def draw(self, size: int, random: Random) -> Array:
         """(rows, size) people from the prior."""
@@ -89,10 +116,6 @@ class Problem(ABC):
         """Raises InputError if the problem lacks something that an interview needs."""
         return
 
-    def needed_beside(self, kinds: Sequence[str]) -> tuple[str, ...]:
-        """Further catalogues, for what these kinds of question cannot measure at all."""
-        return ()
-
     def in_classic(self) -> Self:
         """The same problem under the classic model."""
         return self if self.classic else self.kept("classic", self.made_classic)
@@ -106,9 +129,6 @@ class Problem(ABC):
 
     def without_statements(self) -> Self:
         return self.kept("unstated", lambda: replace(self, statements=()))
-
-    @abstractmethod
-    def _catalogue(self, kind: str) -> Catalogue: ...
 
     @property
     @abstractmethod

@@ -13,7 +13,6 @@ class CriteriaProblem(TableProblem):
     NOUN = "problem with no options"
     GOALS = ("measure",)
     METHODS = ("auto",)
-    QUESTIONS = ("tradeoff", "swing_order")
 
     def check_can_ask(self) -> None:
         criteria = self.decision.criteria

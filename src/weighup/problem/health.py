@@ -1,28 +1,20 @@
 """Problems whose unknowns are the utilities of health states."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar
 
-import numpy as np
-
-from weighup.beliefs.belief import equally_weighted
 from weighup.beliefs.spaces import PlainSpace
 from weighup.beliefs.unusual import with_wider_groups
 from weighup.decisions.diagrams.diagram import Diagram
-from weighup.decisions.health.states import elicited_rows, exposures, is_burden
+from weighup.decisions.health.states import elicited_rows, is_burden
 from weighup.decisions.health.years import Years
-from weighup.numerics import random_for
-from weighup.problem.base import Catalogue
 from weighup.problem.diagrams import DiagramProblem
 from weighup.problem.outcomes import OutcomeProblem
-from weighup.questions.health_gambles import health_gambles
-from weighup.questions.time_tradeoffs import burden_tradeoffs, time_tradeoffs
 
 USUAL_HORIZON = 10.0
 FREQUENT = 3  # times; a burden that comes more often is asked about in bulk
-BURDENS_ONLY = "time trade-offs about burdens"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -31,7 +23,6 @@ class HealthProblem(OutcomeProblem):
 
     NOUN = "problem of health states"
     METHODS: ClassVar[tuple[str, ...]] = ("auto",)
-    QUESTIONS: ClassVar[tuple[str, ...]] = ("time_tradeoff", "standard_gamble", "chained_gamble")
     # The prior is so wide that a careful person's true loss is a fraction of the stated one.
     STOPPING_SHARE = 0.155
     MOST_LEFT = 1 / 12  # nobody would say that more than a month in full health hardly matters
@@ -45,10 +36,6 @@ class HealthProblem(OutcomeProblem):
     @property
     def usual_questions(self) -> tuple[str, ...]:
         return ("time_tradeoff",)
-
-    def needed_beside(self, kinds: Sequence[str]) -> tuple[str, ...]:
-        """No gamble is about a burden."""
-        return (BURDENS_ONLY,) if any(self._are_burdens) and "time_tradeoff" not in kinds else ()
 
     @property
     def _are_burdens(self) -> list[bool]:
@@ -64,17 +51,6 @@ class HealthProblem(OutcomeProblem):
             return self.usual_ranges[name]
         is_a_burden = is_burden(self.decision.outcomes[self.decision.index[name]])
         return (-min(1.0, FREQUENT / self.times(name)), 0.0) if is_a_burden else (-1.0, 1.0)
-
-    def _catalogue(self, kind: str) -> Catalogue:
-        times = list(map(self.times, self.decision.unknowns))
-        if kind == BURDENS_ONLY:
-            return burden_tradeoffs(self.decision, self.horizon, times)
-        if kind != "time_tradeoff":
-            return health_gambles(self.decision, is_chained=kind == "chained_gamble")
-        people = self.draw(400, random_for(0, 0, "time trade-offs"))
-        forms = self.decision.appraise(people, equally_weighted(400)).forms
-        spreads = np.ptp(exposures(self.decision, forms), axis=0) * people.std(axis=1)
-        return time_tradeoffs(self.decision, self.horizon, times, spreads, people.mean(axis=1))
 
     @cached_property
     def space(self) -> PlainSpace:

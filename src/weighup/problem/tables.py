@@ -19,15 +19,12 @@ from weighup.beliefs.tree_weights import lopsided_shares, tree_chain, uniform_sh
 from weighup.beliefs.unusual import with_unusual_weights
 from weighup.beliefs.weight_chains import PriorChain, uniform_chain
 from weighup.decisions.base import Appraisal
-from weighup.decisions.evidence import Evidence
+from weighup.decisions.evidence import Evidence, evidence_of
 from weighup.decisions.table import TIE, Table
 from weighup.errors import InputError, listed
 from weighup.numerics import Array, Random
-from weighup.problem.base import Catalogue, Problem
-from weighup.questions.option_pairs import OptionPairs
-from weighup.questions.span_pairs import SpanPairs
-from weighup.questions.tradeoffs import Swings, Tradeoffs
-from weighup.questions.triples import Triples, needs_triples
+from weighup.problem.base import Problem
+from weighup.values.criteria import Criterion
 from weighup.values.tree import ValueTree
 
 UNUSUAL_CURVES = 0.1  # the least share of people whose curves are unlike those learned
@@ -40,13 +37,6 @@ class TableProblem(Problem):
     NOUN = "table"
     GOALS: ClassVar[tuple[str, ...]] = ("choose", "rank", "sort", "measure")
     METHODS: ClassVar[tuple[str, ...]] = ("auto", "valkenhoef")
-    QUESTIONS: ClassVar[tuple[str, ...]] = (
-        "tradeoff",
-        "options",
-        "swing_order",
-        "exact_swing",
-        "interval_swing",
-    )
 
     decision: Table
 
@@ -58,21 +48,13 @@ class TableProblem(Problem):
             )
         return replace(self, classic=True, decision=replace(self.decision, classic=True))
 
-    def _catalogue(self, kind: str) -> Catalogue:
-        if kind == "options":
-            return OptionPairs(self.decision)
-        if kind == "triples":
-            return Triples(self.decision, SpanPairs(self.decision))
-        if kind == "tradeoff":
-            return Tradeoffs(self.decision) if self.decision.classic else SpanPairs(self.decision)
-        return Swings(self.decision, kind)
+    @property
+    def criteria(self) -> tuple[Criterion, ...]:
+        return self.decision.criteria
 
     @property
     def usual_questions(self) -> tuple[str, ...]:
-        return ("tradeoff",) if len(self.decision.criteria) > 1 else ("options",)
-
-    def needed_beside(self, kinds: Sequence[str]) -> tuple[str, ...]:
-        return ("triples",) if "tradeoff" in kinds and needs_triples(self.decision) else ()
+        return ("options",) if len(self.criteria) == 1 else ("tradeoff",)
 
     @property
     def usual_stake(self) -> float | None:
@@ -83,7 +65,7 @@ class TableProblem(Problem):
 
     @cached_property
     def evidence(self) -> Evidence:
-        return Evidence(self.decision, 0)
+        return evidence_of(self.decision)
 
     @cached_property
     def region(self) -> Region:

@@ -1,13 +1,16 @@
 """What the interview needs from any kind of question."""
 
 import unicodedata
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import Field, dataclass, field, fields, replace
 from datetime import date, datetime
-from typing import Any, Protocol
+from typing import Any, ClassVar, Literal, Protocol, Self
 
 from weighup.errors import InputError, unknown
+from weighup.language import _
 from weighup.numerics import Array
+from weighup.questions.stakes import Stakes, Worth
 
 CHOICES = ("a", "b", "same", "skip")
 LONGEST_NAME = 100  # characters
@@ -78,42 +81,90 @@ class Contrast:
         return Contrast(gaps, -self.risk, self.scale)
 
 
-class Question(Protocol):
-    """A question exactly as shown, in real units, so that it outlives changes to the problem."""
+@dataclass(frozen=True)
+class Question(ABC):
+    """A question exactly as shown, in real units, so that it outlives changes to the problem.
+
+    Each subclass is a *form*, which several kinds of question may share. Its fields are what is stored.
+    """
+
+    # Whether its sides hold nothing but criteria's levels, which mean the same in any order.
+    ONLY_LEVELS: ClassVar[bool] = False
+
+    kind: str
+    # A criterion's name maps to its level. What any other name maps to is for `meaning` to say.
+    a: Mapping[str, Any]
+    b: Mapping[str, Any]
+    check: Literal["", "dominated", "repeat"] = field(default="", kw_only=True)
+
+    @abstractmethod
+    def contrast(self, decision: Any) -> Contrast | None:
+        """None if the decision has changed so that the question no longer applies."""
+
+    @abstractmethod
+    def misfit(self, decision: Any) -> str | None:
+        """Why it has no contrast, in words; None if it has one."""
+
+    @abstractmethod
+    def stakes(self, decision: Any, worth: Worth) -> Stakes:
+        """From the sides as shown, and never from `contrast`, which simulations are there to test."""
 
     @property
-    def kind(self) -> str: ...
-
-    @property
-    def check(self) -> str:
-        """ "dominated" or "repeat" for a check question, and otherwise empty."""
+    def prompt(self) -> str:
+        return _("Which would you rather have?")
 
     @property
     def topic(self) -> Hashable:
         """What the question is about, whatever its levels and sides."""
+        return frozenset((*self.a, *self.b))
 
-    def contrast(self, decision: Any) -> Contrast | None:
-        """None if the decision has changed so that the question no longer applies."""
+    def text(self, name: str, amount: Any) -> str:
+        """A side's entry in words, unless `presentation` has a richer wording for this form."""
+        return amount if isinstance(amount, str) else f"{amount:g}"
 
-    def misfit(self, decision: Any) -> str | None:
-        """Why it has no contrast, in words; None if it has one."""
+    def meaning(self, name: str) -> str:
+        """What a side's entry for this name is, for a codebook."""
+        return "level"
 
-    def asked_about(self, decision: Any) -> "Question":
-        """With a note of what it means in this decision, unless it has one, to compare revisions with."""
+    def flaw(self) -> str | None:
+        """What is wrong with one that came from outside, beyond the types of its fields."""
+        return None
+
+    def asked_about(self, decision: Any) -> Self:
+        """With a note of what it means in this decision, if its fields do not say, for later revisions."""
+        return self
 
     def checked(self, answer: object) -> Answer:
         """The answer in its stored form. Raises InputError if it does not suit the question."""
+        return checked_choice(answer)
 
-    def swapped(self) -> "Question":
+    def swapped(self) -> Self:
         """The same question with its sides exchanged."""
+        return replace(self, a=self.b, b=self.a)
 
-    def repeated(self) -> "Question":
+    def repeated(self) -> Self:
         """As a check, with its sides exchanged."""
+        return replace(self.swapped(), check="repeat")
 
     def dominated(self, decision: Any) -> "Question | None":
         """A check that looks like this question, in which side A is better for everyone."""
+        return None
 
-    def to_dict(self) -> dict[str, Any]: ...
+    @classmethod
+    def stored_fields(cls) -> list[Field[Any]]:
+        """In the order that they are written. One that is hidden from `repr` is no part of what was shown."""
+        return sorted((each for each in fields(cls) if each.repr), key=lambda each: each.name == "check")
+
+    def to_dict(self) -> dict[str, Any]:
+        """As plain data, without the fields that have their defaults."""
+        values = ((each, getattr(self, each.name)) for each in self.stored_fields())
+        return {each.name: _plain(value) for each, value in values if value != each.default}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _plain(each) for key, each in value.items()}
+    return list(value) if isinstance(value, tuple) else value
 
 
 @dataclass(frozen=True)

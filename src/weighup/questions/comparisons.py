@@ -10,22 +10,23 @@ import numpy as np
 
 from weighup.decisions.table import Table
 from weighup.errors import InputError
-from weighup.questions.base import Answer, Contrast, checked_choice, same_words
+from weighup.questions.base import Answer, Contrast, Question, checked_choice, same_words
 from weighup.questions.scales import PROPORTION, Scale, unit_of
+from weighup.questions.stakes import TINY, Stakes, Worth, both_ways
 from weighup.values.criteria import BEYOND, Criterion, Level
 
 RATING_KINDS = ("exact_swing", "interval_swing")
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Question):
     """Which side is better? For the RATING_KINDS: what is B's gain worth, as a multiple of A's?"""
 
-    kind: str
+    ONLY_LEVELS = True
+
     a: Mapping[str, Level]
     b: Mapping[str, Level]
     units: Mapping[str, str]
-    check: str = ""
     scales: tuple[Scale, ...] = field(default=(), compare=False, repr=False)  # see `asked_about`
 
     @classmethod
@@ -93,11 +94,20 @@ class Comparison:
         low, high = sorted(float(end) for end in ends)
         return low if low == high else (low, high)
 
-    def swapped(self) -> "Comparison":
-        return replace(self, a=self.b, b=self.a)
+    def stakes(self, decision: Table, worth: Worth) -> Stakes:
+        gaps, lengths = [], []
+        for name, (a, b) in self._differences.items():
+            criterion = decision.criteria[decision.index[name]]
+            places = criterion.value(np.array([criterion.position(a), criterion.position(b)]))
+            gaps.append(worth(name, a) - worth(name, b))
+            lengths.append(math.copysign(places[0] - places[1], gaps[-1]))
+        stated_gain, stated_loss = both_ways(lengths)
+        return Stakes(*both_ways(gaps), (stated_loss + TINY) / (stated_gain + TINY))
 
-    def repeated(self) -> "Comparison":
-        return replace(self.swapped(), check="repeat")
+    def flaw(self) -> str | None:
+        if not self.a.keys() == self.b.keys() == self.units.keys():
+            return "its sides name different criteria"
+        return None
 
     def dominated(self, decision: Table) -> "Comparison | None":
         levels = {}
@@ -112,9 +122,10 @@ class Comparison:
             return None
         return replace(self.of(self.kind, levels), check="dominated")
 
-    def to_dict(self) -> dict[str, Any]:
-        shown = {"kind": self.kind, "a": dict(self.a), "b": dict(self.b), "units": dict(self.units)}
-        return shown | ({"check": self.check} if self.check else {})
+
+def is_table(decision: object) -> bool:
+    """Whether comparisons suit it."""
+    return isinstance(decision, Table)
 
 
 def _unreadable(criterion: Criterion, unit: str, levels: tuple[Level, Level]) -> str | None:

@@ -5,19 +5,21 @@ from collections import Counter
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import permutations
-from typing import Any
 
 from weighup.decisions.outcomes import BEST, OutcomeDecision, sentences
-from weighup.questions.base import Answer, Contrast, checked_choice, same_words
+from weighup.language import _
+from weighup.questions.base import Contrast, Question, same_words
+from weighup.questions.stakes import Stakes, Worth, both_ways
 from weighup.values.polynomials import add, bounds
 
+GAMBLE = "gamble"  # what every kind of gamble is stored as
 LONGEST_FELT_ODDS = 1000  # smaller risks are taken to be overrated by no larger a factor
 CHECK_RISKS = (0.02, 0.3)  # of one outcome; far apart, so that a check is easy
 MOST_CHECKED_OUTCOMES = 24  # since every pair of them is tried
 
 
 @dataclass(frozen=True)
-class Gamble:
+class Gamble(Question):
     """Each side maps outcomes to their chances. The better outcome is listed first.
 
     Either one side is certain, or both have the same better outcome and each has a risk.
@@ -26,14 +28,13 @@ class Gamble:
     a: Mapping[str, float]
     b: Mapping[str, float]
     phrases: Mapping[str, tuple[str, ...]] = field(compare=False)
-    check: str = ""
-    kind = "gamble"
 
     @classmethod
     def of(cls, decision: OutcomeDecision, sure: int, better: int, worse: int, chance: float) -> "Gamble":
         outcomes = [decision.outcomes[row] for row in (sure, better, worse)]
         gamble = {outcomes[1].name: round(chance, 8), outcomes[2].name: round(1 - chance, 8)}
-        return cls({outcomes[0].name: 1.0}, gamble, {outcome.name: outcome.phrases for outcome in outcomes})
+        phrases = {outcome.name: outcome.phrases for outcome in outcomes}
+        return cls(GAMBLE, {outcomes[0].name: 1.0}, gamble, phrases)
 
     @classmethod
     def of_risks(
@@ -42,7 +43,8 @@ class Gamble:
         """Each side is an outcome and its chance, and otherwise has the usual outcome."""
         names = {row: decision.outcomes[row].name for row in (usual, a[0], b[0])}
         side_a, side_b = ({names[usual]: round(1 - risk, 8), names[row]: risk} for row, risk in (a, b))
-        return cls(side_a, side_b, {name: decision.outcomes[row].phrases for row, name in names.items()})
+        phrases = {name: decision.outcomes[row].phrases for row, name in names.items()}
+        return cls(GAMBLE, side_a, side_b, phrases)
 
     @property
     def has_two_risks(self) -> bool:
@@ -54,8 +56,25 @@ class Gamble:
             return frozenset(list(side)[1] for side in (self.a, self.b))
         return next(iter(self.a if len(self.a) == 1 else self.b))
 
-    def asked_about(self, decision: OutcomeDecision) -> "Gamble":
-        return self  # its phrases are all that it means
+    @property
+    def prompt(self) -> str:
+        return gamble_prompt()
+
+    def meaning(self, name: str) -> str:
+        return "chance of this outcome in a gamble"
+
+    def flaw(self) -> str | None:
+        for chance in (*self.a.values(), *self.b.values()):
+            if not 0 < chance <= 1:
+                return f"expected chances above 0 and up to 1, found {chance:g}"
+        outcomes = {*self.a, *self.b}
+        if len(self.a) == len(self.b) == 2:
+            has_its_shape = next(iter(self.a)) == next(iter(self.b))
+        else:
+            has_its_shape = sorted(map(len, (self.a, self.b))) == [1, 2] and len(outcomes) == 3
+        if not has_its_shape or self.phrases.keys() != outcomes:
+            return "expected one outcome against two others, or two risks, each with its phrases"
+        return None
 
     def misfit(self, decision: OutcomeDecision) -> str | None:
         if not isinstance(decision, OutcomeDecision):
@@ -81,21 +100,40 @@ class Gamble:
         return playing_safe if certain is self.a else playing_safe.reversed()
 
     def _contrast_of_risks(self, decision: OutcomeDecision) -> Contrast:
-        usual, event_a, _, event_b = (decision.index[name] for name in (*self.a, *self.b))
-        _, risk_a, _, risk_b = *self.a.values(), *self.b.values()
+        usual, event_a = (decision.index[name] for name in self.a)
+        event_b = decision.index[list(self.b)[1]]
+        risk_a, risk_b = (list(side.values())[1] for side in (self.a, self.b))
         if event_a == event_b:
             return Contrast(({usual: risk_b - risk_a, event_a: risk_a - risk_b},), 0.0, decision.scale)
         gaps = {usual: risk_b, event_b: -risk_b}, {event_a: risk_a, usual: -risk_a}
         return Contrast(gaps, _felt_odds(risk_b) - _felt_odds(risk_a), decision.scale)
 
-    def checked(self, answer: object) -> Answer:
-        return checked_choice(answer)
+    def stakes(self, decision: OutcomeDecision, worth: Worth) -> Stakes:
+        if self.has_two_risks:
+            return self._stakes_of_risks(decision, worth)
+        (sure,), gamble = sorted((self.a, self.b), key=len)
+        # What playing safe gains, beside each way that the gamble could go.
+        gaps = [worth(sure, chance) - worth(name, chance) for name, chance in gamble.items()]
+        gain, loss = (amount / decision.scale for amount in both_ways(gaps))
+        chance, risk = gamble.values()
+        small_risk = max(math.log(chance / risk), 0.0)
+        if len(self.a) == 1:
+            return Stakes(gain, loss, chance / risk, small_risk)
+        return Stakes(loss, gain, risk / chance, -small_risk)
 
-    def swapped(self) -> "Gamble":
-        return replace(self, a=self.b, b=self.a)
-
-    def repeated(self) -> "Gamble":
-        return replace(self.swapped(), check="repeat")
+    def _stakes_of_risks(self, decision: OutcomeDecision, worth: Worth) -> Stakes:
+        usual, run = self.a
+        avoided = list(self.b)[1]
+        run_chance, avoided_chance = self.a[run], self.b[avoided]
+        gaps = [
+            worth(usual, avoided_chance) - worth(avoided, avoided_chance),
+            worth(run, run_chance) - worth(usual, run_chance),
+        ]
+        if run == avoided:
+            gaps = [sum(gaps)]  # nobody weighs a risk against itself
+        gain, loss = (amount / decision.scale for amount in both_ways(gaps))
+        run_odds, avoided_odds = (max((1 - chance) / chance, 1.0) for chance in (run_chance, avoided_chance))
+        return Stakes(gain, loss, run_chance / avoided_chance, math.log(avoided_odds / run_odds))
 
     def dominated(self, decision: OutcomeDecision) -> "Gamble | None":
         """A small risk against a larger risk of the same outcome."""
@@ -115,10 +153,10 @@ class Gamble:
         rows = [row for name in self.phrases if (row := decision.index[name]) != BEST]
         return replace(self.of(decision, BEST, rows[0], rows[-1], 0.5), check="dominated")
 
-    def to_dict(self) -> dict[str, Any]:
-        phrases = {name: list(lines) for name, lines in self.phrases.items()}
-        shown = {"kind": self.kind, "a": dict(self.a), "b": dict(self.b), "phrases": phrases}
-        return shown | ({"check": self.check} if self.check else {})
+
+def gamble_prompt() -> str:
+    """The same words for every gamble, and for the practice."""
+    return _("Which would you choose?")
 
 
 def _felt_odds(risk: float) -> float:

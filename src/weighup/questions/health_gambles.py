@@ -4,10 +4,12 @@ from itertools import permutations
 
 import numpy as np
 
-from weighup.decisions.health.states import elicited_rows, is_burden
+from weighup.decisions.health.states import elicited_rows, is_about_health, is_burden
 from weighup.decisions.outcomes import BEST, WORST, OutcomeDecision
 from weighup.errors import InputError
 from weighup.questions.gamble_families import MOST_CHAINED_OUTCOMES, Gambles, chances_down_to
+from weighup.questions.gambles import GAMBLE, Gamble
+from weighup.questions.kinds import Kind
 
 
 def health_gambles(decision: OutcomeDecision, is_chained: bool) -> Gambles:
@@ -21,3 +23,12 @@ def health_gambles(decision: OutcomeDecision, is_chained: bool) -> Gambles:
     else:
         triples = [(row, BEST, WORST) for row in states] + [(WORST, BEST, row) for row in states]
     return Gambles.against_sure(decision, np.array(triples), chances_down_to(1.0))
+
+
+def _kind(name: str, is_chained: bool) -> Kind:
+    return Kind(
+        name, Gamble, is_about_health, lambda problem: health_gambles(problem.decision, is_chained), GAMBLE
+    )
+
+
+KINDS = (_kind("standard_gamble", is_chained=False), _kind("chained_gamble", is_chained=True))

@@ -2,12 +2,17 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+
+import numpy as np
 
 from weighup.decisions.health.states import FULL_HEALTH, is_about_health, is_burden
 from weighup.decisions.outcomes import BEST, OutcomeDecision, sentences
-from weighup.questions.base import Answer, Contrast, checked_choice, same_words
+from weighup.language import _
+from weighup.questions.base import Contrast, Question, same_words
+from weighup.questions.stakes import Stakes, Worth, both_ways
 
+TIME_TRADEOFF = "time_tradeoff"
+MOST_YEARS = 10**6  # or times, in one entry; only a damaged file has more
 # People feel a difference between two lives against what the lives have in common: this share of the years
 # of illness. A question with two states is harder, and so dulled more.
 DULLING = {1: 0.55, 2: 0.65}
@@ -20,15 +25,13 @@ def dulling_years(states: int, ill_years: float) -> float:
 
 
 @dataclass(frozen=True)
-class Lives:
+class Lives(Question):
     """Each side maps states to years, in the order that they are lived, and burdens to times."""
 
     a: Mapping[str, float]
     b: Mapping[str, float]
     phrases: Mapping[str, tuple[str, ...]] = field(compare=False)
     burdens: tuple[str, ...] = ()
-    check: str = ""
-    kind = "time_tradeoff"
 
     @classmethod
     def of(cls, decision: OutcomeDecision, a: Mapping[int, float], b: Mapping[int, float]) -> "Lives":
@@ -37,7 +40,8 @@ class Lives:
         shown = [decision.outcomes[row] for side in sides for row in side if row != BEST]
         first, second = ({decision.outcomes[row].name: side[row] for row in side} for side in sides)
         phrases = {outcome.name: outcome.phrases for outcome in shown}
-        return cls(first, second, phrases, tuple(outcome.name for outcome in shown if is_burden(outcome)))
+        burdens = tuple(outcome.name for outcome in shown if is_burden(outcome))
+        return cls(TIME_TRADEOFF, first, second, phrases, burdens)
 
     @property
     def topic(self) -> Hashable:
@@ -46,8 +50,24 @@ class Lives:
     def length(self, side: Mapping[str, float]) -> float:
         return sum(amount for name, amount in side.items() if name not in self.burdens)
 
-    def asked_about(self, decision: OutcomeDecision) -> "Lives":
-        return self  # its phrases are all that it means
+    @property
+    def prompt(self) -> str:
+        return _("Which life would you rather have?")
+
+    def meaning(self, name: str) -> str:
+        if name in self.burdens:
+            return "number of times that this happens in a time trade-off"
+        return "years in this state in a time trade-off"
+
+    def flaw(self) -> str | None:
+        for amount in (*self.a.values(), *self.b.values()):
+            if not 0 < amount <= MOST_YEARS:
+                return f"expected years or times above 0 and up to {MOST_YEARS:,}, found {amount:g}"
+        both_last = all(side.keys() - set(self.burdens) for side in (self.a, self.b))
+        is_described = self.phrases.keys() == {*self.a, *self.b} - {FULL_HEALTH}
+        if not (both_last and is_described and self.a != self.b and len(self.phrases) in DULLING):
+            return "expected two different lives, and the phrases of the one or two states in them"
+        return None
 
     def misfit(self, decision: OutcomeDecision) -> str | None:
         if not is_about_health(decision):
@@ -78,14 +98,22 @@ class Lives:
         difference = {row: gap for row, gap in gaps.items() if gap}
         return Contrast((difference, {BEST: common}, {BEST: -common}), 0.0, max(ill))
 
-    def checked(self, answer: object) -> Answer:
-        return checked_choice(answer)
-
-    def swapped(self) -> "Lives":
-        return replace(self, a=self.b, b=self.a)
-
-    def repeated(self) -> "Lives":
-        return replace(self.swapped(), check="repeat")
+    def stakes(self, decision: OutcomeDecision, worth: Worth) -> Stakes:
+        """People lay the lives side by side, and weigh the years in which each is better."""
+        lives = [
+            {name: years for name, years in side.items() if name not in self.burdens}
+            for side in (self.a, self.b)
+        ]
+        ends = [np.cumsum(list(life.values())) for life in lives]
+        times = np.unique(np.concatenate([[0], *ends]))
+        first, second = (
+            np.array([*(worth(name, 1) for name in life), 0])[np.searchsorted(own, times[:-1], side="right")]
+            for life, own in zip(lives, ends, strict=True)
+        )
+        gaps = ((first - second) * np.diff(times)).tolist()
+        gaps += [worth(name, self.a.get(name, 0) - self.b.get(name, 0)) for name in self.burdens]
+        gain, loss = both_ways(gaps)
+        return Stakes(gain / times[-1], loss / times[-1])
 
     def dominated(self, decision: OutcomeDecision) -> "Lives | None":
         """One of its lives, against the same with some more years of full health."""
@@ -95,10 +123,5 @@ class Lives:
         longer = {FULL_HEALTH: 0.0, **life}
         longer[FULL_HEALTH] += CHECK_YEARS
         phrases = {name: lines for name, lines in self.phrases.items() if name in life}
-        return Lives(longer, life, phrases, tuple(name for name in self.burdens if name in life), "dominated")
-
-    def to_dict(self) -> dict[str, Any]:
-        phrases = {name: list(lines) for name, lines in self.phrases.items()}
-        shown = {"kind": self.kind, "a": dict(self.a), "b": dict(self.b), "phrases": phrases}
-        shown |= {"burdens": list(self.burdens)} if self.burdens else {}
-        return shown | ({"check": self.check} if self.check else {})
+        burdens = tuple(name for name in self.burdens if name in life)
+        return replace(self, a=longer, b=life, phrases=phrases, burdens=burdens, check="dominated")

@@ -7,6 +7,7 @@ from weighup.decisions.table import Table
 from weighup.numerics import Array
 from weighup.questions.base import Positions
 from weighup.questions.comparisons import Comparison
+from weighup.questions.kinds import Kind
 from weighup.questions.levels import question_step
 from weighup.questions.margins import margin
 from weighup.values.rungs import round_step, tidy
@@ -85,3 +86,10 @@ def _representatives(values: Array, ordered: list[bool]) -> Array:
         totals -= weights[column] * np.abs(values[distinct, column, None] - random.random(500))
     near_wins = np.exp((totals - totals.max(axis=0)) / 0.01).sum(axis=1)
     return np.sort(distinct[np.argsort(-near_wins, kind="stable")[:MOST_OPTIONS]])
+
+
+def _has_options(decision: object) -> bool:
+    return isinstance(decision, Table) and bool(decision.options)
+
+
+KINDS = (Kind("options", Comparison, _has_options, lambda problem: OptionPairs(problem.decision)),)

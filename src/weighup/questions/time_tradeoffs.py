@@ -4,14 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from typing import Protocol
 
 import numpy as np
 
-from weighup.decisions.health.states import elicited_rows, is_burden
+from weighup.decisions.health.states import elicited_rows, exposures, is_about_health, is_burden
 from weighup.decisions.outcomes import BEST, OutcomeDecision
-from weighup.numerics import Array
+from weighup.numerics import Array, random_for
 from weighup.questions.base import Positions
-from weighup.questions.lives import Lives, dulling_years
+from weighup.questions.kinds import Kind, Subject
+from weighup.questions.lives import TIME_TRADEOFF, Lives, dulling_years
 
 DAY, WEEK, MONTH = 1 / 365, 7 / 365, 1 / 12
 # Mild states cost only days.
@@ -22,6 +24,16 @@ APART = ((1.0, 1.0), (1.0, 0.5), (0.5, 1.0))
 TOGETHER = (0.5, 0.7, 0.3)
 SHORT_ILLNESS = 0.3  # of the horizon; with lead time, it reaches far below death
 MOST_PAIRED = 16  # states; those in which the strategies differ most
+PEOPLE = 400  # from the prior; they show which states those are, and which are milder
+
+
+class HealthSubject(Subject[OutcomeDecision], Protocol):
+    @property
+    def horizon(self) -> float:
+        """The years that a time trade-off is about."""
+
+    def times(self, name: str) -> float:
+        """How often a burden comes in a question."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,22 +120,27 @@ def _as_position(shortfalls: Array) -> Array:
     return np.asarray(-np.log(shortfalls.clip(1e-9, 1)) - np.maximum(shortfalls - 1, 0))
 
 
-def burden_tradeoffs(decision: OutcomeDecision, horizon: float, times: Sequence[float]) -> TimeTradeoffs:
-    """`times` says how often each unknown comes in a question, if it is a burden."""
+def burden_tradeoffs(problem: HealthSubject) -> TimeTradeoffs:
+    """Each burden against some time in full health."""
+    decision, horizon = problem.decision, problem.horizon
     families = []
-    for row, low, count in zip(elicited_rows(decision), decision.model.ranges[0], times, strict=True):
+    for row, unknown in zip(elicited_rows(decision), decision.elicited, strict=True):
         if is_burden(decision.outcomes[row]):
-            most = min(-low * count, horizon)
+            count = problem.times(unknown.name)
+            most = min(-unknown.low * count, horizon)
             families.append(Family({row: count}, {}, _trades(most, _months(most / STEPS)), True))
     return TimeTradeoffs(decision, horizon, tuple(families))
 
 
-def time_tradeoffs(
-    decision: OutcomeDecision, horizon: float, times: Sequence[float], spreads: Array, means: Array
-) -> TimeTradeoffs:
-    """`spreads` says how much the strategies differ in each unknown, and `means` are the usual utilities."""
+def time_tradeoffs(problem: HealthSubject) -> TimeTradeoffs:
+    """About each burden, each state, and pairs of the states in which the strategies differ most."""
+    decision, horizon = problem.decision, problem.horizon
+    people = problem.draw(PEOPLE, random_for(0, 0, "time trade-offs"))
+    forms = decision.appraise(people, np.full(PEOPLE, 1 / PEOPLE)).forms
+    spreads = np.ptp(exposures(decision, forms), axis=0) * people.std(axis=1)
+    means = people.mean(axis=1)
     rows, step = elicited_rows(decision), _months(horizon / STEPS)
-    families = list(burden_tradeoffs(decision, horizon, times).families)
+    families = list(burden_tradeoffs(problem).families)
     order = np.argsort(-spreads, kind="stable").tolist()
     states = [place for place in order if not is_burden(decision.outcomes[rows[place]])]
     briefly = _months(SHORT_ILLNESS * horizon)
@@ -154,3 +171,23 @@ def _trades(most: float, step: float) -> Array:
     """Round times below the most. They are fine at first, since mild states cost only days."""
     times = np.unique(np.round([*SHORT_TIMES, *np.arange(step, most, step)], 9))
     return np.asarray(times[times < max(most - 1e-6, 2 * DAY)])
+
+
+def _are_burdens_left_out(problem: HealthSubject, chosen: Sequence[str]) -> bool:
+    """No gamble is about a burden."""
+    outcomes = problem.decision.outcomes
+    has_burdens = any(is_burden(outcomes[row]) for row in elicited_rows(problem.decision))
+    return has_burdens and TIME_TRADEOFF not in chosen
+
+
+KINDS = (
+    Kind(TIME_TRADEOFF, Lives, is_about_health, time_tradeoffs),
+    Kind(
+        "burden_tradeoff",
+        Lives,
+        is_about_health,
+        burden_tradeoffs,
+        stored_as=TIME_TRADEOFF,
+        is_needed=_are_burdens_left_out,
+    ),
+)

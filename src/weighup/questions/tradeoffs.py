@@ -7,8 +7,10 @@ import numpy as np
 from weighup.decisions.table import Table
 from weighup.numerics import Array
 from weighup.questions.base import Positions
-from weighup.questions.comparisons import Comparison
+from weighup.questions.comparisons import RATING_KINDS, Comparison, is_table
+from weighup.questions.kinds import Kind, Subject
 from weighup.questions.levels import Spans, spans
+from weighup.questions.span_pairs import SpanPairs
 
 LEVEL_SPACING = 0.125  # in log weight ratio; closer questions would tell the same
 
@@ -63,3 +65,16 @@ class Swings(Tradeoffs):
     def _spans(self, criterion: int, anywhere: bool) -> Spans:
         ends = self._table.criteria[criterion]
         return Spans(np.array([ends.worst]), np.array([ends.best]), np.ones(1), np.ones(1))
+
+
+def _tradeoffs(problem: Subject[Table]) -> Tradeoffs | SpanPairs:
+    """Where lines are straight, only a span's size matters, and few enough pairs are left to list."""
+    table = problem.decision
+    return Tradeoffs(table) if table.classic else SpanPairs(table)
+
+
+def _swings(name: str) -> Kind:
+    return Kind(name, Comparison, is_table, lambda problem: Swings(problem.decision, name))
+
+
+KINDS = (Kind("tradeoff", Comparison, is_table, _tradeoffs), *map(_swings, ("swing_order", *RATING_KINDS)))

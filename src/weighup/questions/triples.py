@@ -9,7 +9,8 @@ import numpy as np
 from weighup.decisions.table import Table
 from weighup.numerics import Array, random_for
 from weighup.questions.base import Positions, Question
-from weighup.questions.comparisons import Comparison
+from weighup.questions.comparisons import Comparison, is_table
+from weighup.questions.kinds import Kind
 from weighup.questions.margins import margin
 from weighup.questions.span_pairs import SpanPairs
 
@@ -98,3 +99,15 @@ class Triples:
                 levels = {name: shown.sum(axis=1, where=place) for name, place in places.items()}
                 possible &= ~(applies & rule.holds(levels))
         return possible
+
+
+KINDS = (
+    Kind(
+        "triples",
+        Comparison,
+        is_table,
+        lambda problem: Triples(problem.decision, SpanPairs(problem.decision)),
+        stored_as="tradeoff",
+        is_needed=lambda problem, chosen: "tradeoff" in chosen and needs_triples(problem.decision),
+    ),
+)

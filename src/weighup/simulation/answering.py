@@ -6,29 +6,9 @@ from dataclasses import dataclass
 
 from weighup.numerics import Random
 from weighup.questions.base import Answer
+from weighup.questions.stakes import Stakes
 
-TINY = 1e-12  # keeps a ratio finite where a side gains nothing
 HEDGE = 1.2  # asked for a range, a person gives their rating divided and multiplied by this
-
-
-@dataclass(frozen=True)
-class Stakes:
-    """A question as one person sees it, on the scale where worst to best is 0 to 1."""
-
-    gain: float  # from taking side A
-    loss: float
-    stated_odds: float  # of the loss against the gain, before the person's values, such as a gamble's
-    risk: float = 0.0  # the log odds against a small risk that A avoids; negative if A runs it
-
-    @property
-    def log_ratio(self) -> float:
-        return math.log((self.gain + TINY) / (self.loss + TINY))
-
-    @property
-    def distance(self) -> float:
-        """From indifference: for a gamble, how far its probability is from the person's own."""
-        own_odds = self.stated_odds * math.exp(self.log_ratio)
-        return abs(1 / (1 + self.stated_odds) - 1 / (1 + own_odds))
 
 
 @dataclass(frozen=True)

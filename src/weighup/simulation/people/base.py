@@ -8,8 +8,8 @@ import numpy as np
 from weighup.numerics import Array, Random
 from weighup.problem import Problem
 from weighup.questions.base import Question
+from weighup.questions.stakes import Stakes
 from weighup.result import Result
-from weighup.simulation.answering import Stakes
 
 FEWEST_DRAWN = 2000  # a chain needs company to reach its prior, however few people are wanted
 
@@ -41,8 +41,3 @@ def from_prior(problem: Problem, size: int, random: Random) -> Array:
     """(people, names). Only the engine can draw from a stated prior, or within stated constraints."""
     drawn = problem.decision.model.estimates(problem.draw(max(size, FEWEST_DRAWN), random))
     return np.asarray(random.permutation(drawn.T)[:size], dtype=np.float64)
-
-
-def both_ways(gaps: list[float]) -> tuple[float, float]:
-    """The sum of the gains, and that of the losses."""
-    return float(sum(gap for gap in gaps if gap > 0)), float(-sum(gap for gap in gaps if gap < 0))

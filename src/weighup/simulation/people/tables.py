@@ -1,6 +1,5 @@
 """Simulated people who weigh criteria."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,10 +9,11 @@ from weighup.decisions.table import Table
 from weighup.numerics import Array, Random
 from weighup.problem import TableProblem
 from weighup.questions.base import Question
+from weighup.questions.stakes import TINY, Stakes
 from weighup.result import Result
-from weighup.simulation.answering import TINY, Stakes
-from weighup.simulation.people.base import Person, Truth, both_ways, from_prior
+from weighup.simulation.people.base import Person, Truth, from_prior
 from weighup.simulation.tastes import CROWDS, Taste, rated, taste_of, weights_down, weights_of
+from weighup.values.criteria import Level
 
 TIE = 1e-9  # options whose values are closer than this differ only by rounding
 
@@ -25,17 +25,13 @@ class TablePerson(Person):
     tastes: tuple[Taste, ...]
 
     def stakes(self, question: Question) -> Stakes:
-        shown, gaps, lengths = question.to_dict(), [], []
-        for name in shown["a"]:
-            column = self.table.index[name]
-            criterion = self.table.criteria[column]
-            places = criterion.value(np.array([criterion.position(shown[side][name]) for side in "ab"]))
-            a, b = self.estimates[column] * self.tastes[column](places)
-            gaps.append(a - b)
-            lengths.append(math.copysign(places[0] - places[1], a - b))
-        gain, loss = both_ways(gaps)
-        stated_gain, stated_loss = both_ways(lengths)
-        return Stakes(gain, loss, (stated_loss + TINY) / (stated_gain + TINY))
+        return question.stakes(self.table, self._worth)
+
+    def _worth(self, name: str, level: Level) -> float:
+        column = self.table.index[name]
+        criterion = self.table.criteria[column]
+        place = criterion.value(np.array([criterion.position(level)]))
+        return float(self.estimates[column] * self.tastes[column](place)[0])
 
     def loss(self, result: Result) -> float:
         goal = result.policy.settings.goal

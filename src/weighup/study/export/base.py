@@ -3,17 +3,16 @@
 import json
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from weighup.decisions.table import Table
 from weighup.files.spreadsheet_output import as_csv, csv_pieces
 from weighup.questions.scales import unit_of
 from weighup.study.panel_ids import panel_key
 from weighup.study.quality import quality_of
 from weighup.study.store import Given, Stored
-from weighup.study.study import Study
+from weighup.study.study import Study, question_from
 from weighup.values.criteria import Criterion, Level
 
 INTERVIEW = "The interview's number. Previews and withdrawn interviews are not exported."
@@ -60,6 +59,7 @@ class Attribute:
     meaning: str  # of that level
     description: str  # as respondents read it
     neutral: Level  # adds nothing to a choice between sides that both have it
+    absence: str  # what it means that a side has the neutral level, as a sentence
 
     @property
     def described(self) -> str:
@@ -71,11 +71,8 @@ class Export(ABC):
 
     def __init__(self, study: Study) -> None:
         self._study = study
-        decision = study.problem.decision
-        if isinstance(decision, Table):
-            self._attributes = {criterion.name: _of_criterion(criterion) for criterion in decision.criteria}
-        else:
-            self._attributes = _outcomes_shown(study)
+        levels = {criterion.name: _of_criterion(criterion) for criterion in study.problem.criteria}
+        self._attributes = levels if study.problem.shows_only_levels else _amounts_shown(study) | levels
 
     @abstractmethod
     def columns(self) -> dict[str, str]:
@@ -129,28 +126,31 @@ def _of_criterion(criterion: Criterion) -> Attribute:
         meaning = "level, as a proportion (0.05 is 5%)"
     else:
         meaning = f"level, in {unit_of(criterion) or 'its own units'}"
-    return Attribute(meaning, criterion.description, criterion.shown(criterion.worst))
+    neutral = criterion.shown(criterion.worst)
+    absence = (
+        f"Where a question did not show it, both sides have {neutral}, which cancels in a "
+        "model with no interactions."
+    )
+    return Attribute(meaning, criterion.description, neutral, absence)
 
 
-def _outcomes_shown(study: Study) -> dict[str, Attribute]:
+def _amounts_shown(study: Study) -> dict[str, Attribute]:
     """A diagram can have far more outcomes than anyone was asked about, so this reads the questions."""
     meanings = defaultdict(set)  # a state has years in one question, and a chance in another
     descriptions = {}
     for stored in study.store.in_batches():
         for given in stored.answers:
-            shown = json.loads(given.question)
-            for name in {*shown["a"], *shown["b"]}:
-                meanings[name].add(_meaning(shown, name))
-            descriptions.update(shown["phrases"])
+            # Past the cache, which would otherwise lose the questions of those who are answering now.
+            question = question_from.__wrapped__(given.question)
+            for name in {*question.a, *question.b}:
+                meanings[name].add(question.meaning(name))
+            descriptions.update(question.to_dict().get("phrases", {}))
     return {
-        name: Attribute(", or ".join(sorted(meanings[name])), " ".join(descriptions.get(name, ())), 0)
+        name: Attribute(
+            ", or ".join(sorted(meanings[name])),
+            " ".join(descriptions.get(name, ())),
+            neutral=0,
+            absence="0 if the side does not have it.",
+        )
         for name in sorted(meanings)
     }
-
-
-def _meaning(shown: Mapping[str, Any], name: str) -> str:
-    if shown["kind"] != "time_tradeoff":
-        return "chance of this outcome in a gamble"
-    if name in shown.get("burdens", ()):
-        return "number of times that this happens in a time trade-off"
-    return "years in this state in a time trade-off"

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from weighup.decisions.table import Table
 from weighup.study.export.base import (
     ANSWER_COLUMNS,
     FLAG_COLUMNS,
@@ -94,14 +93,7 @@ class LongExport(Export):
 
     def _meaning(self, name: str) -> str:
         attribute = self._attributes[name]
-        if isinstance(self._study.problem.decision, Table):
-            absent = (
-                f"Where a question did not show it, both sides have {attribute.neutral}, which cancels in a "
-                "model with no interactions."
-            )
-        else:
-            absent = "0 if the side does not have it."
-        return f"The side's {attribute.meaning}. {absent}{attribute.described}"
+        return f"The side's {attribute.meaning}. {attribute.absence}{attribute.described}"
 
 
 def _unusable_kind(given: Given, shown: Mapping[str, Any]) -> str | None:
