@@ -10,7 +10,6 @@ from weighup.errors import InputError, unknown
 from weighup.files.diagram_file.reader import read_diagram
 from weighup.files.directions import with_directions
 from weighup.files.faults import Fault, Faults, Refusal
-from weighup.files.foreign.formats import FOREIGN_SUFFIXES
 from weighup.files.health_file.subgroups import read_health_by_subgroup
 from weighup.files.health_file.units import check_counts_years
 from weighup.files.outputs import Output, check_output
@@ -76,8 +75,10 @@ def document_draft(document: Any) -> Draft:
 
 def save_problem(problem: Problem, name: str | Path, force: bool = False) -> None:
     """As a problem file, but only if it could be opened again."""
+    from weighup.files.foreign.formats import foreign_suffixes
+
     path = check_output(name, Output.PROBLEM, force)
-    if is_sheet(path) or path.suffix.lower() in FOREIGN_SUFFIXES:
+    if is_sheet(path) or path.suffix.lower() in foreign_suffixes():
         raise InputError(f"{path}: would be opened as a {path.suffix} file; end its name in .yaml")
     try:
         text = as_yaml(problem.document)

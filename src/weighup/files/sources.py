@@ -1,5 +1,6 @@
 """Turns any file, with those that it points to, into the content of a problem file."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,6 @@ from typing import Any
 from weighup import examples
 from weighup.errors import InputError
 from weighup.files.faults import Faults, Place, Section
-from weighup.files.foreign.formats import read_foreign, read_foreign_document
 from weighup.files.overlay import overlaid, with_parts_named
 from weighup.files.paths import checked_path
 from weighup.files.priors import open_prior, prior_as_dict
@@ -20,6 +20,7 @@ from weighup.files.tree_section import leaves_of
 from weighup.files.yaml_text import Lines, parse_document
 from weighup.guesses import Where
 
+PROBLEM_SUFFIXES = (".yaml", ".yml")
 LONGEST_CHAIN = 5  # of files that are each `from` the next
 
 
@@ -49,14 +50,26 @@ def file_source(path: Path, name: str, reading: Reading, links_left: int = LONGE
         grids = read_grids(path, reading.sheet, reading.encoding, bool(reading.hidden))
         own = FOR_WORKBOOKS if is_workbook(path) else {"encoding"}
         return _taking(read_sheet(name, grids, path.stem, reading), *own)
-    if source := read_foreign(path, name, reading):
-        return _taking(source, "recall", *(["encoding"] if path.suffix.lower() == ".net" else []))
+    if path.suffix.lower() in PROBLEM_SUFFIXES:
+        return _document_source(path, name, reading, links_left)
+    # This loads every tool's reader, which a problem file need not wait for.
+    from weighup.files.foreign.formats import read_foreign, read_foreign_document
+
+    foreign = read_foreign(path, name, reading)
+    return foreign or _document_source(path, name, reading, links_left, read_foreign_document)
+
+
+def _document_source(
+    path: Path,
+    name: str,
+    reading: Reading,
+    links_left: int,
+    as_foreign: Callable[[Any, str, Reading], Source | None] | None = None,
+) -> Source:
     text, guesses = read_text_guessing(path, reading.encoding)
     document = parse_document(text, name)
-    if source := read_foreign_document(document, name, reading):
-        source = _taking(source, "data_sources", "tree")
-    else:
-        source = followed(Source(name, document, Lines(text)), path.parent, reading, links_left)
+    source = as_foreign(document, name, reading) if as_foreign else None
+    source = source or followed(Source(name, document, Lines(text)), path.parent, reading, links_left)
     return _taking(replace(source, guesses=(*guesses, *source.guesses)), "encoding")
 
 

@@ -12,15 +12,16 @@ from threading import Lock
 
 from weighup.errors import InputError
 from weighup.files.editing.entries import entry
-from weighup.files.foreign.formats import FOREIGN_SUFFIXES, REFUSED_SUFFIXES
+from weighup.files.foreign.formats import foreign_suffixes, read_suffixes
 from weighup.files.outputs import Output, kind_of
 from weighup.files.paths import checked_path
 from weighup.files.sheets.sources import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
+from weighup.files.sources import PROBLEM_SUFFIXES
 from weighup.files.storage import decoded, first_bytes, stored_format, write_atomically
 from weighup.files.yaml_text import parse_document
 
-PROBLEM_SUFFIXES = (".yaml", ".yml")
-SOURCE_SUFFIXES = (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES, *FOREIGN_SUFFIXES, ".json")
+DATA_SUFFIXES = (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES, ".json")
+SOURCE_SUFFIXES = (*DATA_SUFFIXES, *foreign_suffixes())  # some only to be refused with advice
 ORIGINALS = "originals"
 LONGEST_STEM = 100  # bytes, which leaves room within every file system's limit
 TELLING_BYTES = 2**20
@@ -68,7 +69,7 @@ class Folder:
 
     def sources(self) -> list[Path]:
         """The other files that a decision could be made from."""
-        suffixes = tuple(set(SOURCE_SUFFIXES) - set(REFUSED_SUFFIXES))
+        suffixes = (*DATA_SUFFIXES, *read_suffixes())
         found = [*self.files_in(self.root, suffixes), *self.files_in(self.root / ORIGINALS, suffixes)]
         ours = (Output.EXPORT, Output.CODEBOOK, Output.REPORT_TABLE, Output.REPORT_WORKBOOK)
         return [path for path in found if not stored_format(path) and kind_of(path) not in ours]

@@ -11,8 +11,9 @@ from weighup import examples
 from weighup.api import Interview
 from weighup.errors import InputError
 from weighup.files.paths import checked_path
+from weighup.files.sources import PROBLEM_SUFFIXES
 from weighup.workbench.bench import Workbench
-from weighup.workbench.folder import PROBLEM_SUFFIXES, SOURCE_SUFFIXES
+from weighup.workbench.folder import SOURCE_SUFFIXES
 from weighup.workbench.listeners import LOOPBACK, bound
 from weighup.workbench.web.app import MOST_OWNER_BYTES, owner_app
 

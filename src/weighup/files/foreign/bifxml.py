@@ -3,6 +3,7 @@
 from xml.etree.ElementTree import Element
 
 from weighup.errors import InputError, unknown
+from weighup.files.foreign.base import XmlFormat
 from weighup.files.foreign.sketch import Sketch
 
 
@@ -33,3 +34,6 @@ def read_bifxml(root: Element) -> Sketch:
             sketch.decision(name, [])
     sketch.title = root.findtext("NETWORK/NAME", "").strip()
     return sketch
+
+
+FORMATS = (XmlFormat((".bifxml", ".xmlbif", ".xml"), "BIF", read_bifxml),)

@@ -8,6 +8,7 @@ from typing import Any
 from weighup.errors import InputError
 from weighup.files.cells import read_number
 from weighup.files.faults import Faults
+from weighup.files.foreign.base import JsonFormat
 from weighup.files.foreign.drugis_sources import DataSource, Selection, data_sources
 from weighup.files.foreign.drugis_tree import branches_above
 from weighup.files.foreign.drugis_units import Unit
@@ -221,3 +222,6 @@ def _statement(preference: Mapping[str, Any], criteria: Mapping[str, str]) -> st
         case "ratio bound":
             return f"{first} / {second} = {preference['bounds'][0]} to {preference['bounds'][1]}"
     raise InputError(f"the preference type {preference['type']!r} is not supported")
+
+
+FORMATS = (JsonFormat("performanceTable", read_workspace, takes=("data_sources", "tree")),)

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from weighup.errors import InputError, unknown
+from weighup.files.foreign.base import XmlFormat
 from weighup.files.foreign.sketch import Sketch, as_numbers
 from weighup.files.guesses import Guess
 from weighup.numerics import Array
@@ -111,3 +112,6 @@ def _weighted(name: str, parents: list[str], node: Element) -> str:
     return (
         " + ".join(f"{weight!r} * {parent}" for weight, parent in zip(weights, parents, strict=True)) or "0"
     )
+
+
+FORMATS = (XmlFormat((".xdsl",), "smile", read_xdsl),)

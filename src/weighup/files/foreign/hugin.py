@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from weighup.errors import InputError, listed, unknown
+from weighup.files.foreign.base import FileFormat
 from weighup.files.foreign.sketch import Sketch
 from weighup.files.guesses import Guess
 from weighup.files.limits import MOST_VALUES
@@ -107,3 +108,6 @@ def _states(attributes: dict[str, list[str]]) -> list[str]:
     if len(labels) != len(values):
         return labels or values
     return [label.strip() or value for label, value in zip(labels, values, strict=True)]
+
+
+FORMATS = (FileFormat((".net",), read_net),)

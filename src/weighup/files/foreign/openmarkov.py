@@ -9,6 +9,7 @@ import numpy as np
 from weighup.decisions.diagrams.factors import Factor
 from weighup.errors import InputError, listed, unknown
 from weighup.files.diagram_file.rows import row_name
+from weighup.files.foreign.base import XmlFormat
 from weighup.files.foreign.openmarkov_distributions import Distributed, Distributions
 from weighup.files.foreign.sketch import Sketch, as_numbers
 from weighup.files.guesses import Guess
@@ -229,3 +230,6 @@ def _add_scales(sketch: Sketch, root: Element, criteria: dict[str, str]) -> None
         sketch.formula(
             sketch.declare(TOTAL, None), " + ".join(f"{scales[c]!r} * {name}" for name, c in criteria.items())
         )
+
+
+FORMATS = (XmlFormat((".pgmx",), "ProbModelXML", read_pgmx),)

@@ -11,11 +11,11 @@ from weighup.errors import InputError
 from weighup.files import records
 from weighup.files.editing.options import blank_table
 from weighup.files.limits import MOST_BYTES
+from weighup.files.sources import PROBLEM_SUFFIXES
 from weighup.files.storage import read_bytes, stored_format, write_atomically
 from weighup.files.yaml_text import as_yaml
 from weighup.workbench.committee import OWN, interviews_of
 from weighup.workbench.folder import (
-    PROBLEM_SUFFIXES,
     MissingError,
     answers_folder,
     made,
