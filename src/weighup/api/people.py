@@ -38,7 +38,7 @@ def record_of(interview: Interview, source: str) -> Record:
 
 def _add_study(people: People, address: str) -> None:
     from weighup.study.database import name_of  # these load SQLAlchemy
-    from weighup.study.findings import people_of, telling_covariates
+    from weighup.study.findings import people_of, varying_covariates
     from weighup.study.study import Study
 
     study = Study.open(address)
@@ -49,4 +49,4 @@ def _add_study(people: People, address: str) -> None:
     if not found:
         raise InputError(f"{name_of(address)}: nobody has answered in this study yet")
     people.sources.extend(found)
-    people.covariates.extend(telling_covariates(found))
+    people.covariates.extend(varying_covariates(found))

@@ -33,7 +33,7 @@ class Domain(ABC):
         """The same for a person's rating of it."""
 
     @abstractmethod
-    def telling(self, ratings: Array) -> Array:
+    def informative(self, ratings: Array) -> Array:
         """Which rows of ratings say anything."""
 
     @abstractmethod
@@ -72,7 +72,7 @@ class Simplex(Domain):
     def rating_limits(self, ranges: Array) -> Array:
         return np.array([np.zeros(ranges.shape[1]), np.full(ranges.shape[1], np.inf)])
 
-    def telling(self, ratings: Array) -> Array:
+    def informative(self, ratings: Array) -> Array:
         return np.asarray(((~np.isnan(ratings)).sum(axis=1) > 1) & (np.nansum(ratings, axis=1) > 0))
 
     def from_ratings(self, ratings: Array, ranges: Array, random: Random) -> Array:
@@ -118,7 +118,7 @@ class Box(Domain):
     def rating_limits(self, ranges: Array) -> Array:
         return ranges
 
-    def telling(self, ratings: Array) -> Array:
+    def informative(self, ratings: Array) -> Array:
         return np.asarray((~np.isnan(ratings)).any(axis=1))
 
     def from_ratings(self, ratings: Array, ranges: Array, random: Random) -> Array:

@@ -12,7 +12,7 @@ from weighup.files.inputs import is_input
 from weighup.files.paths import checked_path
 from weighup.files.storage import first_bytes, is_database, stored_format, write_atomically
 
-TELLING_BYTES = 2**20
+SNIFFED_BYTES = 2**20
 FORCE = "name another file, or replace it with --force (force=True in Python)"
 
 
@@ -53,7 +53,7 @@ def kind_of(path: Path) -> Output | None:
         return STORED_FORMATS.get(declared)
     if _archive_comment(path) == WORKBOOK_COMMENT:
         return Output.REPORT_WORKBOOK
-    text = first_bytes(path, TELLING_BYTES).decode(errors="replace")
+    text = first_bytes(path, SNIFFED_BYTES).decode(errors="replace")
     fitting = (kind for kind, sign in SIGNS.items() if re.search(sign, text, re.DOTALL | re.MULTILINE))
     return next(fitting, None)
 

@@ -35,7 +35,7 @@ def _saved(study: Study, stored: Stored) -> Saved:
     )
 
 
-def telling_covariates(people: Sequence[Saved]) -> list[str]:
+def varying_covariates(people: Sequence[Saved]) -> list[str]:
     """Those on which people differ. One that is another text for most is an id, and makes no groups."""
     values: dict[str, list[str]] = {}
     for person in people:
@@ -51,4 +51,4 @@ def telling_covariates(people: Sequence[Saved]) -> list[str]:
 def panel_of(study: Study, everyone: Iterable[Stored]) -> Panel:
     """For the study's own problem, with its covariates."""
     people = people_of(study, everyone)
-    return panel_from(study.problem, people, telling_covariates(people), {})
+    return panel_from(study.problem, people, varying_covariates(people), {})

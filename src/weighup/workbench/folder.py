@@ -24,7 +24,7 @@ DATA_SUFFIXES = (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES, ".json")
 SOURCE_SUFFIXES = (*DATA_SUFFIXES, *foreign_suffixes())  # some only to be refused with advice
 ORIGINALS = "originals"
 LONGEST_STEM = 100  # bytes, which leaves room within every file system's limit
-TELLING_BYTES = 2**20
+SNIFFED_BYTES = 2**20
 PROBLEM_KEY = re.compile(
     r"""(?:^\W{0,3}|[{,]\s*["']?)(?:criteria|nodes|states|years|from)\W?\s*:""", re.IGNORECASE | re.MULTILINE
 )
@@ -194,7 +194,7 @@ def _holds(path: Path, content: bytes) -> bool:
 
 
 def _start(path: Path) -> str:
-    data = first_bytes(path, TELLING_BYTES)
+    data = first_bytes(path, SNIFFED_BYTES)
     with suppress(UnicodeError):
         return codecs.getincrementaldecoder("utf-8-sig")().decode(data)  # its last character may be cut
     with suppress(InputError):

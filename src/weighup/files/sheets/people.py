@@ -252,10 +252,10 @@ def _checked(found: tuple[Ratings, Array], grid: SheetGrid, problem: Problem) ->
             f"is {values[person, column]:g}; expected {allowed}",
         )
     faults.raise_any()
-    telling = domain.telling(values)
-    if not telling.any():
+    informative = domain.informative(values)
+    if not informative.any():
         raise InputError(f"{grid.source}: holds no people")
     notes = [f"{guess.note} {guess.advice}" for guess in grid.guesses]
-    if not telling.all():
-        notes.append(f"Left out {np.count_nonzero(~telling):,} people who gave too few values.")
-    return replace(people, notes=(*notes, *people.notes)).of(telling)
+    if not informative.all():
+        notes.append(f"Left out {np.count_nonzero(~informative):,} people who gave too few values.")
+    return replace(people, notes=(*notes, *people.notes)).of(informative)

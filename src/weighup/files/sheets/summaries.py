@@ -38,20 +38,20 @@ def rows_of_summaries(table: SuspectRows) -> Suspicions:
     body = plain if len(plain) > 1 else body
     for row in table.rows:
         if row in found:
-            yield row, _evidence(table, row, body, found[row], is_telling=True)
+            yield row, _evidence(table, row, body, found[row], is_conclusive=True)
         elif table.labels[row].statistic and len(others := [each for each in body if each != row]) > 1:
-            yield row, _evidence(table, row, others, _match(table, row, others), is_telling=False)
+            yield row, _evidence(table, row, others, _match(table, row, others), is_conclusive=False)
 
 
 def _evidence(
-    table: SuspectRows, row: int, others: Sequence[int], match: Match | None, is_telling: bool
+    table: SuspectRows, row: int, others: Sequence[int], match: Match | None, is_conclusive: bool
 ) -> Suspicion:
     label, is_at_an_end = table.labels[row], table.is_at_an_end(row)
     if match:
         agrees = label.is_statistic and label.statistic in match.statistics
         statistic = label.statistic if agrees else match.statistics[0]
         finding = f"it holds each column's {'extreme' if statistic in ('best', 'worst') else statistic}"
-        cells = strength(strong=is_telling or (agrees and is_at_an_end), weak=True)
+        cells = strength(strong=is_conclusive or (agrees and is_at_an_end), weak=True)
         return Suspicion("ignore", finding, strength(strong=agrees, weak=label.statistic), cells)
     if label.statistic in BOUNDS:  # Max is also a name
         finding = "its numbers lie beyond all the others, as the end of a scale does"
@@ -74,10 +74,10 @@ def _without_last_summaries(
             continue
         matches = {row: match for row in block if (match := _match(table, row, body))}
         if len(matches) == len(block):
-            is_telling = any(m.is_decisive or (trusts_chance and m.is_unlikely) for m in matches.values())
+            is_conclusive = any(m.is_decisive or (trusts_chance and m.is_unlikely) for m in matches.values())
         else:  # such as a total with some other sum below it
-            is_telling = trusts_chance and first.is_decisive and first.is_unlikely and len(body) > 2
-        if is_telling:
+            is_conclusive = trusts_chance and first.is_decisive and first.is_unlikely and len(body) > 2
+        if is_conclusive:
             rows = body
             found |= matches
     return rows, found
