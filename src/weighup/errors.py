@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from itertools import islice
 
-MOST_NAMES_LISTED = 12
+MOST_NAMES_LISTED = 12  # keeps a message to a line or two
 
 
 class InputError(ValueError):

@@ -9,7 +9,7 @@ from weighup.beliefs.belief import FallibleBelief
 from weighup.beliefs.loosened import LoosenedBelief, names_asked
 from weighup.numerics import Array
 
-SURE_OF_DIRECTION = 0.9
+SURE_OF_DIRECTION = 0.9  # a move that is less sure than this could well be the other way
 
 
 class Move(NamedTuple):

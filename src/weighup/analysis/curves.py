@@ -13,13 +13,13 @@ from weighup.numerics import Array
 from weighup.values.criteria import Criterion, Form
 from weighup.values.steps import Steps
 
-SAMPLES = 1000
-BAND = (0.05, 0.95)
+SAMPLES = 1000  # enough for a band that is only drawn, and described in words
+BAND = (0.05, 0.95)  # nine in ten, as for the estimates' intervals
 NARROW = 0.5  # a span below this share of the range is all that the answers can speak of
 CLEAR = 0.75  # how likely a feature of a curve must be, to be put into words
 FLAT_LENGTH, FLAT_SLOPE = 0.2, 0.4  # a flat end is at least this long, and this much less steep than a line
 STEEP_LENGTH, STEEP_SHARE = 0.36, 0.55  # a steep place is at most this long, and holds this much of the worth
-PEAK_LENGTH = 0.4
+PEAK_LENGTH = 0.4  # of the range; a peak that could lie anywhere in a longer stretch is not clear
 
 Stretch = tuple[float, float]  # two levels
 

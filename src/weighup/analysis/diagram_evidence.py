@@ -15,7 +15,7 @@ from weighup.decisions.diagrams.quantities import FigureSource
 from weighup.decisions.diagrams.strategies import Strategy
 from weighup.numerics import Array, Random, random_for
 
-MOST_DRAWS, FEWEST_DRAWS = 10_000, 400
+MOST_DRAWS, FEWEST_DRAWS = 10_000, 400  # they give a chance to within one point, and five
 WORK = 10**8  # numbers over all draws, for one figure of a result
 MOST_SOURCES = 200  # that are valued one by one
 

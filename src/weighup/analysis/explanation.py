@@ -13,7 +13,7 @@ from weighup.decisions.health.years import Years
 from weighup.decisions.table import TIE, Table
 from weighup.numerics import Array, random_for
 
-EVIDENCE_DRAWS = 10_000
+EVIDENCE_DRAWS = 10_000  # a chance is then within one point
 
 
 def gap_shares(table: Table, belief: Belief, best: int, rival: int) -> Array:

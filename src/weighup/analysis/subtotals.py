@@ -14,7 +14,7 @@ from weighup.numerics import Array, random_for
 from weighup.values.tree import ValueTree
 
 MOST_VALUES = 2_000_000  # options × samples, for one set of intervals
-FEWEST_SAMPLES = 200
+FEWEST_SAMPLES = 200  # even for the longest table, or the means would be noisy
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from weighup.values.steps import Steps
 
 PEOPLE = 1500  # imagined, and the same at every trial, so that the fit is smooth
 RESTRAINT = 0.01  # on the lean and the log of the spread, against a miss in the mean curve
-LEAST_SPREAD, MOST_SPREAD = 0.15, 2.0
+LEAST_SPREAD, MOST_SPREAD = 0.15, 2.0  # so that a fit to few people makes curves neither all alike nor wild
 
 
 def fitted_curves(all_steps: Sequence[Steps], usual: Mapping[str, UsualCurve]) -> list[Curve]:

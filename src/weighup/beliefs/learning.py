@@ -16,8 +16,8 @@ from weighup.progress import StepProgress
 from weighup.values.base import ValueModel
 
 FAMILIES = ("auto", "independent", "gaussian", "mixture", "skewed", "people")
-FEWEST_PEOPLE = 5
-MOST_GROUPS = 8
+FEWEST_PEOPLE = 5  # fewer say next to nothing about how people differ
+MOST_GROUPS = 8  # each number of groups costs a fit in every fold
 # Cross-validation in this many folds picks from the three lists that follow.
 FOLDS = 4
 SHRINKAGES = (1.0, 0.6, 0.25, 0.0)

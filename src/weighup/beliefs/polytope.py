@@ -14,8 +14,8 @@ from weighup.beliefs.simplices import exact_points
 from weighup.numerics import Array, Random, kernel
 
 CHAINS = 128  # their slacks fit the processor's nearest cache
-PILOT_DRAWS = 5
-MOST_PILOTS = 30
+PILOT_DRAWS = 5  # for each chain, and more with more dimensions; a pilot needs only the rough shape
+MOST_PILOTS = 30  # ends the rounding of a region that never looks round
 MARGIN = 1e-4  # the share of room given up so that single precision never crosses a wall
 
 

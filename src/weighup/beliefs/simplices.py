@@ -6,7 +6,7 @@ from weighup.beliefs.region import Region
 from weighup.numerics import Array, Random
 
 DIMENSIONS = range(2, 5)  # beyond these, the simplices are too many
-MOST_WALLS = 60
+MOST_WALLS = 60  # more walls make more corners, and so more simplices
 
 
 def exact_points(region: Region, size: int, random: Random) -> Array | None:

@@ -18,7 +18,7 @@ FLAT_DEVIATION, UNIFORM_LOGIT = 10.0, 1.7  # of a plain and a skewed normal that
 WIDENING = 1.7  # a skewed prior's broad group is this many times as wide as its people
 BURN_IN_SWEEPS = 30  # from a start that was only clipped and sorted into what is allowed
 POOL = 8192  # samples that all interviews share, so that the burn-in is paid once
-SWEEPS = 3
+SWEEPS = 3  # of Gibbs sampling, to part the copies that resampling makes
 
 Mixture = tuple[Gaussians, Array]  # with the number of each group's covariance
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 CONTROL_CODES = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-WIDEST = 100
+WIDEST = 100  # columns; longer lines of prose are hard to read
 
 
 def printable(text: str) -> str:

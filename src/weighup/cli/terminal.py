@@ -23,7 +23,7 @@ KEYS = {"a": "a", "b": "b", "s": "same", "=": "same", "k": "skip", "u": "undo", 
 SYNONYMS = {"back": "undo", "stop": "quit"}
 BAR, LIFE = 20, 40  # characters in the progress bar, and in the longer life
 PATTERNS, ONCE = "█▒░", "◆"
-INTERRUPTED = 130
+INTERRUPTED = 130  # 128 + SIGINT, as shells report it
 REASON_KEY, REASON_MARK = "r", "#"
 LONGEST_LINE = 10_000  # bytes
 

@@ -18,7 +18,7 @@ Place = tuple[str | int, ...]
 Locator = Callable[[Place], Where]
 
 PARTICULARS = re.compile(r"'[^']*'|\"[^\"]*\"|\d[\d.,]*")  # all that differs between repeats of one fault
-MOST_REPEATS = 20_000
+MOST_REPEATS = 20_000  # of one fault; as many as a table may have options
 
 
 class Section(BaseModel):

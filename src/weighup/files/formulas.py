@@ -11,7 +11,7 @@ from weighup.files.functions import FUNCTIONS, RECIPROCAL, Apply, applied, check
 from weighup.files.limits import MOST_DEPTH
 from weighup.values.polynomials import Polynomial, add, constant, is_constant, multiply
 
-MOST_CHARACTERS = 200_000
+MOST_CHARACTERS = 200_000  # far more than anyone writes, and it bounds the time to parse one
 UNSIGNED = rf"{NUMBER.removeprefix('[-+]?')}(?:\s*%)?"
 CALL = re.compile(r"([^\W\d]\w*)\s*(?=\()")
 SPELLINGS = {"×": "*", "−": "-", "÷": "/", "**": "^"}

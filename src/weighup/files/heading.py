@@ -6,7 +6,7 @@ from pydantic import Field
 
 from weighup.files.faults import Section
 
-LONGEST_VERSION = 100
+LONGEST_VERSION = 100  # characters; it is stored with every answer
 
 
 class Heading(Section):

@@ -9,7 +9,7 @@ from weighup.files.faults import Faults
 from weighup.files.problems import build_problem
 from weighup.problem import Problem
 
-MOST_VARIANTS = 24
+MOST_VARIANTS = 24  # an aid carries each one's figures, and must stay small
 
 
 def with_parameters(problem: Problem, values: Mapping[str, str]) -> Problem:

@@ -12,7 +12,7 @@ from weighup.files.inputs import is_input
 from weighup.files.paths import checked_path
 from weighup.files.storage import first_bytes, is_database, stored_format, write_atomically
 
-SNIFFED_BYTES = 2**20
+SNIFFED_BYTES = 2**20  # a file's start shows what it is, so a large one is not read whole
 FORCE = "name another file, or replace it with --force (force=True in Python)"
 
 

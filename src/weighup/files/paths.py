@@ -8,7 +8,7 @@ from pathlib import Path
 
 from weighup.errors import InputError
 
-LONGEST_SHOWN = 200
+LONGEST_SHOWN = 200  # characters; a file's content is sometimes given in place of its path
 BUNDLED = tuple(Path(__file__).resolve().parents[1] / name for name in ("examples", "translations"))
 
 _confines: ContextVar[Path | None] = ContextVar("the only folder in use", default=None)

@@ -25,7 +25,7 @@ from weighup.populations.table_fit import TableFit
 from weighup.problem import TableProblem
 from weighup.values.criteria import Criterion
 
-MOST_PROFILES = 200
+MOST_PROFILES = 200  # each is valued for every person in every draw
 DOCUMENT_SUFFIXES = (".yaml", ".yml", ".json")
 
 

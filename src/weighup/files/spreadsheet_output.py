@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 SIGNED_NUMBER = re.compile(r"[+-][0-9]+(\.[0-9]+)?")  # it starts like a formula, but has nothing to run
-PIECE_CHARACTERS = 8192
+PIECE_CHARACTERS = 8192  # small pieces let a long export stream
 
 
 def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

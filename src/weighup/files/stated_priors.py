@@ -17,7 +17,7 @@ from weighup.numerics import Array
 from weighup.problem import Problem
 
 FLAT = (0.5, 10.0)  # the mean and deviation of a plain normal that is nearly uniform on [0, 1]
-UNIFORM = (0.5, 12**-0.5)
+UNIFORM = (0.5, 12**-0.5)  # the mean and deviation of the uniform distribution on [0, 1]
 
 
 class GroupSection(Section):

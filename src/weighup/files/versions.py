@@ -18,7 +18,7 @@ from weighup.files.cells import read_cell
 from weighup.problem import Problem, TableProblem
 from weighup.questions.base import ProblemVersion
 
-DIGEST_LENGTH = 12
+DIGEST_LENGTH = 12  # hex digits: short enough to quote, and 48 bits make a clash unlikely
 REMARKS = ("title", "description", "about", "notes", "version", "study")  # no result depends on these
 STATEMENTS = ("known", "deal_breakers", "impossible")
 # Their entries have fields, in any order. Elsewhere order may matter, as that of a node's states does.

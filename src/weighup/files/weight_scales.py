@@ -17,7 +17,7 @@ MEANINGS = {
 # The largest number that may be a score. Where lower can be better, more than 10 is usually a measurement.
 LARGEST_SCORE = 100
 LARGEST_MIXED_SCORE = 10
-TIE = 1e-9
+TIE = 1e-9  # values closer than this differ only by rounding
 
 WeightRanges = dict[str, tuple[float, float]]  # the lowest and highest level, by criterion
 

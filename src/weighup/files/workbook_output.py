@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 WIDEST_COLUMN = 60  # characters
-ROWS_MEASURED = 200
+ROWS_MEASURED = 200  # for a column's width; the first rows are the ones that people see
 LONGEST_SHEET_NAME = 31  # Excel's limit
 NOT_IN_A_SHEET_NAME = re.compile(r"[\\/*?:\[\]]")
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

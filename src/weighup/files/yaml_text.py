@@ -26,8 +26,8 @@ NULLS = {"", "~", "null", "Null", "NULL"}
 MERGE = "<<"
 NO_BREAK_SPACE = "\xa0"
 ARGUMENTS = re.compile(r"\w\(|\(\s*[-+−.\d]")  # the start of beta(2, 5), min(A, B) or 6% (3%, 11%)
-LONGEST_CELL = 500
-WIDTH = 110
+LONGEST_CELL = 500  # characters; it stops a bracket that never closes from taking in all that follows
+WIDTH = 110  # columns; most options then fit on one line
 UNBROKEN = 2**30  # a width at which no line is folded
 
 Parsed = TypeVar("Parsed")

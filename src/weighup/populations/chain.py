@@ -17,8 +17,8 @@ from weighup.populations.together import Metric, size_of
 LEAPS = 4  # of each kind in a sweep
 FRICTION = 0.06  # the rate at which momentum is renewed
 ACCEPTANCE = 0.88  # that step sizes are tuned to; a refusal turns the momentum round
-FIRST_STEP, LARGEST_STEP = 0.15, 0.7
-TUNING_RATE = 0.2
+FIRST_STEP, LARGEST_STEP = 0.15, 0.7  # tuning starts from a cautious step, and may not grow it without end
+TUNING_RATE = 0.2  # of the log step, per miss in acceptance; small, since one sweep's rate is noisy
 TUNING_FRICTION = 1.0  # at first, or the energy of a poor start would throw the chain far past the answer
 CURVATURE_MEMORY = 0.95  # the share of the old estimate that a sweep keeps
 DRIFT = 0.03  # see _accepted

@@ -14,7 +14,7 @@ import numpy as np
 from weighup.beliefs.gaussians import log_sum
 from weighup.numerics import Array
 
-MOST_CLASSES = 6
+MOST_CLASSES = 6  # each number tried costs more fits, and more classes than this are hard to report
 PEOPLE_PER_CLASS = 20  # with fewer, another class is not tried
 MOST_DIRECTIONS = 3  # in which classes are sought: those in which people are known to differ most
 MOST_POINTS = 6000  # draws of people; more would change little but the time

@@ -10,7 +10,7 @@ from weighup.numerics import Array
 
 MOST_LEVELS = 30  # the rarest beyond these count as unknown
 MOST_NUMBERS = 12  # a covariate with more different numbers is cut into thirds
-UNKNOWN = -1
+UNKNOWN = -1  # in place of a level's number, for a person who gave none
 
 
 @dataclass(frozen=True)

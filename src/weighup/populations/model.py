@@ -11,12 +11,14 @@ from weighup.populations.parameters import Coding, ParameterPrior
 from weighup.populations.tasks import SAME, Tasks
 
 # Each is a log, or for the lapse and fear a logit.
-PRECISION = ParameterPrior(1.5, 0.7, 0.9)
+PRECISION = ParameterPrior(1.5, 0.7, 0.9)  # centred on a power of 4.5 for gain over loss
+# Centred on 3% of answers at random, with room for a few who lapse often.
 LAPSE = ParameterPrior(-3.5, 1.0, 1.6)
-BLUR = ParameterPrior(-3.0, 1.5, 1.5)
+BLUR = ParameterPrior(-3.0, 1.5, 1.5)  # centred on 5% of the scale
 # Where the size of a person's values is free, it says how blurred they are.
 SHARED_BLUR = ParameterPrior(-1.5, 2.0)
-FEAR = ParameterPrior(-3.0, 1.0, 1.5)
+FEAR = ParameterPrior(-3.0, 1.0, 1.5)  # centred on 0.05, which is hardly any, until answers show more
+# Wide, since people differ much in how readily they say "about the same".
 TIE = ParameterPrior(-2.0, 2.0, 1.2)
 # Sharpness grows with blur, so that precision stays the slope at a shortfall of about this size.
 USUAL_SHORTFALL = 0.25

@@ -12,6 +12,7 @@ from weighup.values.polynomials import Monomial
 
 EDGE = 1e-6  # keeps the logit finite at the ends of a range
 LEAST_DOUBT = 1.5  # a population may be far from the one that the problem's author had in mind
+# In logits; nor need people differ as little or as much as that author thought.
 LEAST_SPREAD, MOST_SPREAD = 0.7, 1.5
 
 

@@ -12,7 +12,7 @@ from weighup.numerics import Array
 TIE = 1e-6  # of a person's whole swing: single precision's rounding
 LISTING_SAMPLES = 2000  # that find a diagram's strategies
 SAMPLES_AT_ONCE = 20_000  # bounds the memory of one appraisal
-MOST_STRATEGIES = 12
+MOST_STRATEGIES = 12  # a diagram can have thousands, and a reader can compare only a few
 
 
 def profile_wins(profiles: Array, draws: Iterable[Array]) -> Iterator[Array]:

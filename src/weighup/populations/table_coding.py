@@ -15,11 +15,12 @@ from weighup.values.steps import Steps
 MOST_WAVES = 8  # in a curve's slope; answers cannot show finer detail
 ROUNDING = 1e-9  # in a share of a step
 # All are as multiples of an average criterion's weight, before any softplus.
-WEIGHT = ParameterPrior(0.5, 1.5, 1.2)
-BEND = ParameterPrior(0.0, 1.4, 0.6)
+WEIGHT = ParameterPrior(0.5, 1.5, 1.2)  # the softplus of its centre is about 1, an average weight
+BEND = ParameterPrior(0.0, 1.4, 0.6)  # centred on a straight line
 WAVE_DOUBT = 1.3  # the higher waves have less
+# Centred on a clear peak in the middle of the range.
 TILT, HUMP = ParameterPrior(0.0, 1.5, 1.5), ParameterPrior(2.0, 1.5, 1.0)
-LIKING = ParameterPrior(0.0, 1.0, 0.5)
+LIKING = ParameterPrior(0.0, 1.0, 0.5)  # no label is favoured beforehand
 # The log of how much a person minds a matter of taste at all. Normal likings alone cannot have many people
 # who hardly care beside a few who do, and would overstate its importance.
 CARING = ParameterPrior(0.0, 0.1, 0.6)

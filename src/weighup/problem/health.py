@@ -13,7 +13,7 @@ from weighup.decisions.health.years import Years
 from weighup.problem.diagrams import DiagramProblem
 from weighup.problem.outcomes import OutcomeProblem
 
-USUAL_HORIZON = 10.0
+USUAL_HORIZON = 10.0  # years, as is customary in time trade-offs
 FREQUENT = 3  # times; a burden that comes more often is asked about in bulk
 
 

@@ -14,7 +14,7 @@ from weighup.questions.stakes import Stakes, Worth
 
 CHOICES = ("a", "b", "same", "skip")
 LONGEST_NAME = 100  # characters
-LONGEST_REASON = 500
+LONGEST_REASON = 500  # a few sentences; it is shown in a table of answers
 # Unicode's bidirectional controls.
 REORDERING = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 

@@ -12,7 +12,7 @@ from weighup.questions.levels import question_step
 from weighup.questions.margins import margin
 from weighup.values.rungs import round_step, tidy
 
-MOST_OPTIONS = 30
+MOST_OPTIONS = 30  # their pairs grow with the square of this
 
 
 class OptionPairs:

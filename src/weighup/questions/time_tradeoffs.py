@@ -15,7 +15,7 @@ from weighup.questions.base import Positions
 from weighup.questions.kinds import Kind, Subject
 from weighup.questions.lives import TIME_TRADEOFF, Lives, dulling_years
 
-DAY, WEEK, MONTH = 1 / 365, 7 / 365, 1 / 12
+DAY, WEEK, MONTH = 1 / 365, 7 / 365, 1 / 12  # in years
 # Mild states cost only days.
 SHORT_TIMES = (DAY, 3 * DAY, WEEK, 2 * WEEK, MONTH, 2 * MONTH, 3 * MONTH, 4 * MONTH, 6 * MONTH, 9 * MONTH)
 STEPS = 20  # of the horizon, in a question about one state

@@ -14,7 +14,7 @@ from weighup.questions.kinds import Kind
 from weighup.questions.margins import margin
 from weighup.questions.span_pairs import SpanPairs
 
-MOST_TRIPLES = 600
+MOST_TRIPLES = 600  # all are screened at every step
 DRAWS = 10 * MOST_TRIPLES  # enough to find nearly all of them, where there are few
 EASE = 0.85  # the share of its score that one keeps, since a third line takes more thought
 FEW_LEVELS = 3  # a criterion with more is a yardstick for the others, and pairs then measure as well

@@ -10,7 +10,7 @@ from weighup.numerics import Array, Random
 from weighup.values.criteria import Criterion, Form
 from weighup.values.tree import ValueTree
 
-GRID = np.linspace(0, 1, 101)
+GRID = np.linspace(0, 1, 101)  # a taste is drawn at each 1% of the range, and is straight in between
 CROWDS = ("mixed", "straight", "curved", "lopsided", "thresholds")
 THRESHOLD_SHARE = 0.4  # of the criteria, for someone who has thresholds
 

@@ -8,7 +8,7 @@ from weighup.study.store import Given, Stored, Summary
 from weighup.study.study import Study, question_from
 
 FEWEST_FOR_SPEED, FEWEST_FOR_ONE_SIDE = 3, 8  # answers; sides are shuffled, so 8 alike is 1 chance in 128
-FEWEST_FOR_SKIPS, FEWEST_FOR_NO_SIDE = 3, 6
+FEWEST_FOR_SKIPS, FEWEST_FOR_NO_SIDE = 3, 6  # answers; someone who left sooner has shown no habit
 
 
 @dataclass(frozen=True)

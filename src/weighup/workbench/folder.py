@@ -24,7 +24,7 @@ DATA_SUFFIXES = (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES, ".json")
 SOURCE_SUFFIXES = (*DATA_SUFFIXES, *foreign_suffixes())  # some only to be refused with advice
 ORIGINALS = "originals"
 LONGEST_STEM = 100  # bytes, which leaves room within every file system's limit
-SNIFFED_BYTES = 2**20
+SNIFFED_BYTES = 2**20  # a file's start shows what it is, so a large one is not read whole
 PROBLEM_KEY = re.compile(
     r"""(?:^\W{0,3}|[{,]\s*["']?)(?:criteria|nodes|states|years|from)\W?\s*:""", re.IGNORECASE | re.MULTILINE
 )

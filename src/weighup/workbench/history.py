@@ -10,7 +10,7 @@ from weighup.files.storage import first_bytes, read_bytes, write_atomically
 from weighup.workbench.folder import made
 
 VERSION = 1
-MOST_STEPS = 100
+MOST_STEPS = 100  # that can be undone; each keeps a copy of the file
 MOST_BYTES = 2**28  # of all the texts; the last step is kept whatever its size
 
 

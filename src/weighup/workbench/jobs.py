@@ -13,7 +13,7 @@ from weighup.progress import CountProgress
 Made = TypeVar("Made")
 
 PATIENCE = 1.5  # seconds that a page waits before it shows progress instead
-MOST_AT_ONCE = 3
+MOST_AT_ONCE = 3  # one long job should not hold up the rest, but each takes memory
 MOST_KEPT = 16  # with their results
 
 

@@ -11,7 +11,7 @@ from waitress import create_server, wasyncore
 from weighup.errors import InputError
 
 LOOPBACK = "127.0.0.1"
-THREADS = 8
+THREADS = 8  # a page that waits for a job holds one, so there are more than jobs
 
 
 def bound(app: Any, host: str, port: int, most_bytes: int) -> Any:

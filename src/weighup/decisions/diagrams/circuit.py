@@ -17,7 +17,7 @@ from weighup.decisions.diagrams.network import Network
 from weighup.numerics import Array
 
 ZERO, ONE, BARRED = 0, 1, 2  # the first slots
-CONSTANTS = np.array([0.0, 1.0, -np.inf])
+CONSTANTS = np.array([0.0, 1.0, -np.inf])  # what those slots hold
 
 OperationKind = Literal["dot", "ratio", "sum", "maximum", "choice"]
 

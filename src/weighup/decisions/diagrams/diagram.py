@@ -20,8 +20,8 @@ from weighup.numerics import Array
 from weighup.values.polynomials import Polynomial
 
 MOST_STRATEGIES = 48  # listed; the expected loss still uses every sample's true optimum
-MOST_REMEMBERED = 2_000
-LEAST_RISK = 1e-6
+MOST_REMEMBERED = 2_000  # strategies; it bounds the memory of a server that runs for long
+LEAST_RISK = 1e-6  # 1 less a much smaller risk is 1 in single precision
 
 
 @dataclass(frozen=True, eq=False)

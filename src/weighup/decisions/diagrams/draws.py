@@ -17,7 +17,7 @@ from weighup.decisions.diagrams.utilities import Utility
 from weighup.numerics import Array, Random, random_for
 
 LANE = "\0lane"  # an axis that no node is named after
-NUMBERS_AT_ONCE = 2**22
+NUMBERS_AT_ONCE = 2**22  # 32 MB in double precision
 LANE_TIE = 1e-10  # relative to the largest value
 POOL = 5  # draws for each one that is kept, where findings make some likelier than others
 MOST_CIRCUITS = 8  # kept for one diagram

@@ -19,7 +19,7 @@ from weighup.errors import InputError
 from weighup.numerics import Array
 from weighup.values.polynomials import Monomial, as_rows
 
-MOST_TERMS = 20_000_000
+MOST_TERMS = 20_000_000  # refuses a diagram before it fills the memory
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ import numpy as np
 from weighup.errors import InputError, listed
 from weighup.numerics import Array
 
-MOST_CELLS = 2**22
+MOST_CELLS = 2**22  # in one table, which is then 32 MB
 MOST_VARIABLES = 32  # in one table
 
 Scope = tuple[str, ...]

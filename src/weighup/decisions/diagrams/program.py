@@ -9,7 +9,7 @@ from weighup.decisions.diagrams.network import Node
 from weighup.numerics import Array, kernel
 
 TIE = 1e-12  # relative; without it, rounding would split one strategy into many
-BLOCK_BYTES = 2**19
+BLOCK_BYTES = 2**19  # so that a block of samples stays in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)

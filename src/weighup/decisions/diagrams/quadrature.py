@@ -8,9 +8,9 @@ import numpy as np
 from weighup.decisions.measurements import Beta, Measurement, normal_scores
 from weighup.numerics import Array, random_for
 
-QUANTILES = 4096
+QUANTILES = 4096  # stand for a distribution, and are far more than the levels taken from them
 GRID_POINTS, MOST_ON_GRID = 32, 2  # along each figure, and figures; a grid over more would be too coarse
-DRAWS_TO_A_LEVEL = 16
+DRAWS_TO_A_LEVEL = 16  # so that no level rests on one draw
 
 
 def joint_rule(figures: Sequence[Measurement], sobol_points: int) -> tuple[list[Array], Array]:

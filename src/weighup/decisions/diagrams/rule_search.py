@@ -15,9 +15,9 @@ from weighup.decisions.diagrams.rules import Rule, Situations, Test, Tests, leng
 from weighup.numerics import Array
 
 FEW_SITUATIONS = 16  # searching these takes milliseconds
-WIDE_BEAM, NARROW_BEAM = 64, 12
-MOST_CONDITIONS = 8192
-FEWEST_CONDITIONS = 256
+WIDE_BEAM, NARROW_BEAM = 64, 12  # the search's time grows with the width, so only a small one is wide
+MOST_CONDITIONS = 8192  # each is tried at every step of the search
+FEWEST_CONDITIONS = 256  # a search that can afford fewer is not worth starting
 MOST_WORK = 2 * 10**9  # conditions × situations × options × length
 MOST_STATES_COMBINED = 4  # in every way; more are tested alone, or as a run from one end
 

@@ -22,7 +22,7 @@ from weighup.decisions.diagrams.utilities import Utility
 from weighup.numerics import Array, Random
 from weighup.values.polynomials import Monomial, Polynomial
 
-MOST_HIDDEN_STATES = 16
+MOST_HIDDEN_STATES = 16  # each multiplies the tables that share the figure; 16 are exact to degree 31
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from weighup.decisions.outcomes import Outcome, OutcomeDecision, Unknown
 from weighup.numerics import Array, Random, random_for
 
 POOLED_NUMBERS = 2**24  # draws × cells: 64 MB
-USUAL_DRAWS, FEWEST_DRAWS = 4096, 256
+USUAL_DRAWS, FEWEST_DRAWS = 4096, 256  # they give a chance to within two points, and about six
 TIE = 1e-9  # QALYs
 
 

@@ -11,7 +11,7 @@ from weighup.files.sheets.grids import SheetCell
 from weighup.guesses import At
 from weighup.numerics import Array
 
-MOST_ROWS_NAMED = 5
+MOST_ROWS_NAMED = 5  # enough to find the fault by, and the note stays one line
 MOST_CELLS_NAMED = 3  # different bad cells in one column
 
 

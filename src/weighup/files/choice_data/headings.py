@@ -13,7 +13,7 @@ from weighup.files.choice_data.findings import ReadingLog
 from weighup.numerics import Array
 
 BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-LONGEST_HEADING = 300
+LONGEST_HEADING = 300  # characters that are searched, so that a huge cell cannot slow the patterns
 
 # For each role, groups of headings from the surest to the least sure. A study's own export adds
 # the prefix weighup_ where a criterion has taken the name.

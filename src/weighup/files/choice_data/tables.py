@@ -23,7 +23,7 @@ from weighup.files.sheets.sources import is_workbook, read_grids
 from weighup.files.storage import read_text_guessing
 from weighup.numerics import Array
 
-ROWS_AT_ONCE = 500
+ROWS_AT_ONCE = 500  # so that a long file is never held whole as rows of text
 OTHER_FORMATS = (".dta", ".sav", ".rds", ".rda", ".rdata", ".sas7bdat", ".parquet", ".feather", ".cho")
 
 Recogniser = Callable[[Sequence[str]], int]  # how many of the wanted columns a row of headings names

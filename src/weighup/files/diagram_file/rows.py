@@ -13,7 +13,7 @@ from weighup.files.formulas import name_pattern, position_of
 from weighup.numerics import Array
 
 ANY = ("any", "otherwise")
-MISSING = -1
+MISSING = -1  # in place of a row's number, where no row covers the cell
 
 StatesByNode = Mapping[str, Sequence[str]]  # of each parent, in order
 

@@ -18,7 +18,7 @@ from weighup.files.functions import MOST_EXPONENT, RECIPROCAL, Ranges, applied
 from weighup.numerics import Array, Random, random_for
 from weighup.values.polynomials import Polynomial, constant
 
-CHECKED_DRAWS = 2000
+CHECKED_DRAWS = 2000  # a fault in 1 draw in 400 is then nearly always seen
 DIVISOR_DRAWS = 50_000  # they reach further into a tail than the points of an average do
 FEWEST_PEOPLE = 20  # a fraction with a smaller denominator is a share such as 2/3, and not a count
 UNSEEN = 0.5  # added to each count if one is 0, since none so far does not prove that none can be

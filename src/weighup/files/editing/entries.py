@@ -7,7 +7,7 @@ from weighup.errors import InputError
 from weighup.files.reading import folded
 
 Content = dict[str, Any]  # of a problem file, or of one of its sections
-LONGEST_NAME = 200
+LONGEST_NAME = 200  # characters; a longer one is a description, or was pasted by mistake
 
 
 def mapping(value: Any) -> Content:

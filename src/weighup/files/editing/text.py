@@ -18,7 +18,7 @@ from weighup.files.yaml_text import as_yaml, entry_as_yaml, parse_document, with
 
 LINE_BREAK = re.compile("([\n\x85\u2028\u2029])")  # as the parser counts them
 BLOCK_STYLES = ("|", ">")
-LONGEST_LABEL = 60
+LONGEST_LABEL = 60  # characters of a name in a comment, which should stay one short line
 
 Mark = tuple[int, int]  # a line and a column
 

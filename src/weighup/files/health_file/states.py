@@ -32,9 +32,9 @@ from weighup.values.polynomials import Polynomial, constant
 
 ANCHORS = {FULL_HEALTH: 1.0, DEAD: 0.0}
 ANCHOR_SPELLINGS = {"full health": FULL_HEALTH, "dead": DEAD, "death": DEAD}
-LOWEST = -20.0
+LOWEST = -20.0  # a utility below this is taken for a mistake of scale
 DEATH = re.compile(r"\b(?:dead|deaths?|died|mortality|(?<!non[- ])fatal)\b", re.IGNORECASE)
-LONGEST_HORIZON = 80
+LONGEST_HORIZON = 80  # years; about a whole life
 
 
 class HealthHeading(Heading):

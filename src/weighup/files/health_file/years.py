@@ -19,7 +19,7 @@ from weighup.files.reading import folded
 from weighup.values.polynomials import Polynomial
 
 MOST_YEARS = 150  # in one cell; more are surely months, days or a whole cohort's
-MOST_TIMES = 100_000
+MOST_TIMES = 100_000  # about three a day for life; more must count a cohort
 
 
 def read_years(

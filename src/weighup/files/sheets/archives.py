@@ -24,7 +24,7 @@ from weighup.files.sheets.marks import (
     unit_shown,
 )
 
-MOST_PARTS = 10_000
+MOST_PARTS = 10_000  # far more than a real workbook has
 REFERENCE = re.compile(r"([A-Za-z]+)(\d+)")
 SHORT_TEXT = 20  # characters; so much in every cell is within the limit on cells
 LONGEST_NUMBER = 60  # characters, with its unit

@@ -9,8 +9,8 @@ from weighup.errors import InputError
 from weighup.files.sheets.grids import SheetCell, SheetGrid
 from weighup.files.sheets.notation import text_of
 
-ROWS_TO_JUDGE = 500
-FEWEST_TASKS = 5
+ROWS_TO_JUDGE = 500  # the first show the pattern, so a long sheet costs no more
+FEWEST_TASKS = 5  # fewer could have one chosen row each by chance
 CHOICE_WORDS = {
     *("choice", "choices", "chosen", "chose", "choose", "selected", "selection", "pick", "picked"),
     *("preferred", "preference", "response", "answer", "winner", "won", "decision", "bought", "y"),

@@ -19,8 +19,8 @@ ID_HEADING = re.compile(r"(.*[ _])?id|code|ref\.?|unnamed: 0|")
 NUMBERING_HEADING = re.compile(r"no\.?|nr\.?|nro|#|index|row")
 UNIT = re.compile(r"\s*\[([^\[\]]{1,30})\]|\s*\(([^()]{1,30})\)$")
 PART = re.compile(r"(.*?\S)[\s_.-]*[\s_.(\[-](\w+)[)\]]?")
-ROWS_TO_JUDGE = 500
-LONG_NAME = 40
+ROWS_TO_JUDGE = 500  # the first show what a column holds, so a long sheet costs no more
+LONG_NAME = 40  # characters; longer text reads as a description
 
 Value = TypeVar("Value")
 

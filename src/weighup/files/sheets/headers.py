@@ -22,7 +22,7 @@ from weighup.files.sheets.words import (
 from weighup.guesses import Guess, Setting, column_letters
 
 HEADER_WITHIN = 100  # rows
-ROWS_TO_JUDGE = 30
+ROWS_TO_JUDGE = 30  # below each possible header; a few show which columns hold numbers
 
 
 def find_header(grid: SheetGrid) -> int | None:

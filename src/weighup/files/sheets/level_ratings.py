@@ -12,7 +12,7 @@ from weighup.files.statements import read_level
 from weighup.numerics import Array
 from weighup.values.criteria import Criterion, Form
 
-FULL_MARKS = 100
+FULL_MARKS = 100  # ratings of levels are out of this
 SMALL_SCALE = 10  # ratings that all stay below this may be out of 5, 7 or 10
 
 

@@ -28,8 +28,8 @@ from weighup.guesses import Guess, Setting
 CLOCK = re.compile(r"(\d{1,4}):([0-5]\d)(?::([0-5]\d))?(\.\d+)?")
 SHORT_CLOCK = re.compile(r"\d+:\d\d")
 MINUTES_FIRST = re.compile(r"m+:s+|min(:s(ec)?|s|utes)?")
-SCORED_OUT_OF = (5, 10)
-EITHER_OUT_OF = (20, 100)
+SCORED_OUT_OF = (5, 10)  # 7/10 is usually a score, and not a count of events
+EITHER_OUT_OF = (20, 100)  # 14/20 could be either
 CLOCK_WAYS: dict[Ruling, str] = {
     "hours:minutes": "Hours and minutes",
     "minutes:seconds": "Minutes and seconds",

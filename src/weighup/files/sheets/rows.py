@@ -43,7 +43,7 @@ SEARCHES = (
     row_evidence.rows_of_weighted_scores,
     rows_of_summaries,
 )
-LONGEST_KEY = 40
+LONGEST_KEY = 40  # characters of a row's label; a longer one is awkward to type in a setting
 
 
 class Rows:

@@ -8,7 +8,7 @@ from weighup.files.sheets.evidence import Suspicion, strength
 from weighup.files.sheets.numbers import Numbers, is_a_whole
 from weighup.files.sheets.words import Label
 
-OPTIONS_TO_JUDGE = 30
+OPTIONS_TO_JUDGE = 30  # a column that is the total in this many rows is no coincidence
 
 
 def columns_of_totals(

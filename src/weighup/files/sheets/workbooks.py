@@ -16,7 +16,7 @@ from weighup.files.storage import read_bytes
 from weighup.guesses import At, Guess
 
 XLS_START = b"\xd0\xcf\x11\xe0"
-MOST_NAMED = 5
+MOST_NAMED = 5  # enough to find the fault by, and the message stays short
 
 
 def workbook_grids(path: Path, sheet: str | None, hidden: bool) -> Iterator[SheetGrid]:

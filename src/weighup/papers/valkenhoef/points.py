@@ -10,7 +10,7 @@ from weighup.decisions.table import TIE
 from weighup.numerics import Array, Random, kernel
 from weighup.papers.valkenhoef.tallies import Tally
 
-POINT_DRAWS = 4000
+POINT_DRAWS = 4000  # of the evidence for each point; a chance is then within two points
 POINT_WORK = 2 * 10**9  # weights × draws × cells
 
 

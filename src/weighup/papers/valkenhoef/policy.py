@@ -24,7 +24,7 @@ from weighup.problem import Problem, TableProblem
 from weighup.questions.base import Answer, Contrast, Exchange, Families
 from weighup.questions.comparisons import RATING_KINDS
 
-SAMPLES = 20_000
+SAMPLES = 20_000  # an entropy needs many, since each answer leaves only a part of them
 FEWER_SAMPLES = 5_000  # for a large table
 LARGE = 5_000  # cells
 FEWEST_BEHIND_AN_ANSWER = 50  # samples; with fewer, its entropy is mostly noise

@@ -10,7 +10,7 @@ from weighup.study.store import digest
 
 LATEST = "weighup_ticket"  # where there is no panel id; it lasts until the browser closes
 PANEL_PREFIX = "weighup_panel_"
-PANEL_LIFETIME = timedelta(days=365)
+PANEL_LIFETIME = timedelta(days=365)  # long enough to come back for a recheck, or to withdraw
 MOST_PANEL_IDS = 50  # on a shared tablet, more would grow past the size of header that a proxy accepts
 
 

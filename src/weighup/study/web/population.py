@@ -13,7 +13,7 @@ from weighup.study.background_fits import BackgroundFits, FitStatus, Unavailable
 from weighup.study.study import Study
 from weighup.study.web.population_form import MEASURES, PopulationForm
 
-REFRESH_SECONDS = 3
+REFRESH_SECONDS = 3  # the page reloads itself, so that progress shows without JavaScript
 DOWNLOADS = {
     "population.html": "text/html",
     "population.xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",

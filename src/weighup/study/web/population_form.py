@@ -9,8 +9,8 @@ from weighup.populations.stated_tradeoffs import TradeoffMeasure
 from weighup.values.criteria import Criterion
 
 MEASURES = [measure.value for measure in TradeoffMeasure]
-MOST_PROFILES = 12
-BLANK_PROFILES = 2
+MOST_PROFILES = 12  # each is a row of fields on one page
+BLANK_PROFILES = 2  # spare rows, so that more can be added without JavaScript
 
 
 @dataclass(frozen=True)

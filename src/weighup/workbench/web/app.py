@@ -19,7 +19,7 @@ from weighup.workbench.web.guards import LOOPBACK_NAMES, add_guards, require_key
 from weighup.workbench.web.layout import is_scripted, page, plainly
 
 MOST_OWNER_BYTES = MOST_BYTES + 2**16  # a file, and the form around it
-MOST_MEMBER_BYTES = 32_000
+MOST_MEMBER_BYTES = 32_000  # a member sends only answers, and never a file
 log = logging.getLogger("weighup")
 
 

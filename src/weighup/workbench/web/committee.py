@@ -32,7 +32,7 @@ from weighup.workbench.web.layout import bench, decision_named, page, plainly
 
 routes = Blueprint("committee", __name__)
 
-MOST_SAY = 1e6
+MOST_SAY = 1e6  # beside such a say, the others' count for nothing already
 
 
 class MemberRow(NamedTuple):

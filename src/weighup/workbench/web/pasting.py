@@ -5,7 +5,7 @@ from weighup.files.editing import criteria, options
 from weighup.files.editing.entries import Content
 from weighup.files.limits import MOST_CRITERIA
 
-MOST_ROWS = 1000
+MOST_ROWS = 1000  # in one paste; a longer table is better read from its file
 
 
 def with_block(content: Content, row: int, column: int, text: str) -> Content:

@@ -25,7 +25,7 @@ from weighup.workbench.web.table_fields import TableFields
 
 routes = Blueprint("results", __name__)
 
-WHAT_IF_ROWS = 12
+WHAT_IF_ROWS = 12  # the leaders come first, and the rest are a page away
 
 
 def own_report(sitting: Sitting) -> Page:

@@ -29,7 +29,7 @@ from weighup.workbench.web.review_notes import Note, notes_of, ruling_text
 routes = Blueprint("review", __name__)
 
 MOST_ROWS = 30  # of either table, beside those that a note is about
-MOST_COLUMNS = 26
+MOST_COLUMNS = 26  # A to Z; a later one is shown only if a note points to it
 
 
 class CriterionAsRead(NamedTuple):

@@ -15,7 +15,7 @@ from weighup.workbench.state import ReadingRuling
 from weighup.workbench.web.fault_words import reworded
 from weighup.workbench.web.layout import plainly
 
-MOST_LABELS = 50
+MOST_LABELS = 50  # as many as a criterion may have
 ROLES = {"option": "Keep it as an option", "ignore": "Leave it out", "weights": "It holds weights"}
 WAYS = {
     "criterion": "Read it as a criterion of its own",

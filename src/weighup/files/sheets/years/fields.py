@@ -17,7 +17,7 @@ from weighup.guesses import At
 from weighup.numerics import Array
 
 READ_AS = ("draw", "strategy", "subgroup", "state", "burden", "states", "years")
-CELLS_TO_JUDGE = 200
+CELLS_TO_JUDGE = 200  # the first show what a column holds, so a long sheet costs no more
 WHOLE_NUMBER = re.compile(r"(\d{1,15})(?:[.,]0+)?")
 
 

@@ -12,7 +12,7 @@ from weighup.files.sheets.years.fields import SheetColumn, combined
 from weighup.files.sheets.years.keys import Keys
 from weighup.numerics import Array
 
-NO_LINE = -1
+NO_LINE = -1  # in place of a line's number, where the sheet has none
 
 
 def lined_up(keys: Keys, faults: Faults) -> Array:
