@@ -13,6 +13,7 @@ from support import reply, run, scores
 import weighup
 from weighup.populations.convergence import Convergence
 from weighup.populations.fit import Fit
+from weighup.presentation.numbers import end_cells
 
 pytestmark = pytest.mark.filterwarnings("ignore::weighup.FitWarning")
 
@@ -107,7 +108,7 @@ def test_the_page_and_the_workbook(fitted, folder, browser):
 def test_the_command_says_what_is_wrong_in_every_output(folder, monkeypatch):
     monkeypatch.setattr(Fit, "convergence", Convergence(1.5, 4.0, "Cost"))
     monkeypatch.setattr("weighup.populations.account.USUAL_EFFORT", 0.2)
-    monkeypatch.setattr("weighup.populations.account.SECOND_EFFORT", 0.25)
+    monkeypatch.setattr("weighup.populations.account.DOUBLINGS", 1)
     options = {"Old": ["a week", "2%", 50], "New": ["1 to 2 days", "1%", 130]}
     options = {name: dict(zip(CRITERIA, levels, strict=True)) for name, levels in options.items()}
     weighup.from_dict({"criteria": CRITERIA, "options": options}).save("p.yaml")
@@ -115,7 +116,7 @@ def test_the_command_says_what_is_wrong_in_every_output(folder, monkeypatch):
     outputs = ["-o", "page.html", "--tables", "tables", "--save-prior", "prior.json", "--prior-by", "=site"]
     done = run("population", "p.yaml", "c.csv", "--json", "--no-validate", *outputs)
     found = json.loads(done.stdout)
-    assert found["convergence"]["was_repeated"] and found["convergence"]["effort"] == 0.25
+    assert found["convergence"]["was_repeated"] and found["convergence"]["effort"] == 0.4
     assert next(iter(found)) == "warnings" and "has not converged" in found["warnings"][0]
     assert found["against_direction"] == ["Cost"] and "turn it round" in done.stderr
     assert not found["shares"] and "nothing is known of 130" in found["why_no_shares"]
@@ -135,3 +136,49 @@ def test_interviews_count_the_same_saved_or_not(folder):
         interview.save(f"{number}.json")
     unsaved, saved = (weighup.population(problem, data, effort=0.2) for data in (interviews, folder))
     assert unsaved.importances() == saved.importances()
+
+
+def test_a_fit_runs_on_until_it_converges_and_says_so(monkeypatch, capsys):
+    verdicts = iter([Convergence(1.5, 4.0, "Cost")] * 2)
+    lengths = []
+
+    def judged(names, draws):
+        lengths.append(len(np.unique(draws, axis=0)))
+        return next(verdicts, Convergence(1.0, 99.0, "Cost"))
+
+    monkeypatch.setattr("weighup.populations.fit.convergence_of", judged)
+    monkeypatch.setattr("weighup.populations.account.USUAL_EFFORT", 0.2)
+    problem, data = weighup.from_dict({"criteria": CRITERIA}), choices(20)
+    longer = weighup.population(problem, data, classes=1)
+    assert longer.convergence["effort"] == 0.8 and not longer.warnings
+    assert capsys.readouterr().err.count("running on") == 2
+    assert lengths == [120] * 3
+    # The chain is the same one, and its first stretch now holds a quarter of the draws.
+    first = weighup.population(problem, data, classes=1, effort=0.2)._fit.posterior.personal
+    kept = longer._fit.posterior.personal
+    assert np.array_equal(kept[:30], first[::4]) and len(np.unique(kept, axis=0)) == 120
+
+
+def test_people_who_all_answer_alike_bring_a_warning():
+    problem = scores(100 * np.eye(3))
+
+    def warned(everyones_weights):
+        interviews = []
+        for weights in everyones_weights:
+            interview = weighup.Interview(problem, goal="measure", max_questions=3)
+            while question := interview.ask():
+                a, b = (question.to_dict()[side] for side in "ab")
+                gain = sum(weights[problem.unknowns.index(name)] * (a[name] - b[name]) for name in a)
+                interview.answer(question, "a" if gain > 0 else "b")
+            interviews.append(interview)
+        return "answered alike" in "".join(weighup.population(problem, interviews, effort=0.3).warnings)
+
+    assert warned([[0.6, 0.3, 0.1]] * 10)
+    assert not warned(np.random.default_rng(0).dirichlet([2, 2, 2], 10))
+
+
+def test_a_matter_of_taste_has_a_least_and_a_most_liked_level():
+    content = {"criteria": {"Make": {"unordered": ["Ash", "Elm"]}, "Cost": {"better": "lower"}}}
+    options = {"A": {"Make": "Ash", "Cost": 1}, "B": {"Make": "Elm", "Cost": 2}}
+    table = weighup.from_dict(content | {"options": options})._core.decision
+    assert end_cells(table.criteria[0]) == ("the least liked of Ash and Elm", "the most liked")

@@ -1,5 +1,6 @@
 """What a population values. The model is imported where it is used, to keep start-up short."""
 
+import sys
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -35,6 +36,17 @@ class FitWarning(UserWarning):
 
 def _silently(doing: str, done: float) -> None:
     pass
+
+
+def _telling_of_delays() -> FitProgress:
+    """A line for each time that a fit runs on, which the caller may not expect."""
+    from weighup.populations.account import RUNNING_ON
+
+    def tell(doing: str, done: float) -> None:
+        if doing.startswith(RUNNING_ON) and not done:
+            print(f"weighup: {doing}", file=sys.stderr)
+
+    return tell
 
 
 class Population(Shown):
@@ -258,16 +270,17 @@ def population(
     *,
     by: str | Sequence[str] | None = (),
     classes: int | None = None,
-    effort: float | Literal["auto"] = 1.0,
+    effort: float | Literal["auto"] = "auto",
     columns: Mapping[str, str] | None = None,
     seed: int = 0,
-    progress: FitProgress = _silently,
+    progress: FitProgress | None = None,
     **sheet: Any,
 ) -> Population:
     """Fits a population to choice data, to interviews or to a study's database.
 
     `by` names covariates, beside a study's own. With no number of `classes`, the answers choose it.
-    `effort` multiplies the length of the chain; "auto" is 1, and then 5 if that has not converged.
+    `effort` multiplies the length of the chain; "auto" is 1, doubled until it converges or reaches 16.
+    With no `progress`, each doubling prints a line to standard error.
     """
     from weighup.files.populations import panel_from
     from weighup.populations.account import fitted
@@ -279,6 +292,7 @@ def population(
     covariates = dict.fromkeys([*([by] if isinstance(by, str) else by or ()), *people.covariates])
     panel = panel_from(subject, people.sources, list(covariates), columns or {}, **sheet)
     del people  # a large study's records take more memory than its fit
+    progress = progress or _telling_of_delays()
     made = Population(fitted(panel, classes, None if effort == "auto" else effort, int(seed), progress))
     for caution in made.warnings:
         warnings.warn(caution, FitWarning, stacklevel=2)

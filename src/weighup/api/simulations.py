@@ -88,7 +88,7 @@ def simulate(
         raise InputError("margin and effort apply only to precision, which is turned off")
     is_asked_for = precision or has_fit_options
     is_usual = precision is None and (chosen.goal == "measure" or _is_study(subject))
-    request = Request(sum(cohort.size for cohort in cohorts), margin, 1.0 if effort is None else effort)
+    request = Request(sum(cohort.size for cohort in cohorts), margin, effort)
     if is_asked_for:
         request.check(subject)
         check_can_fit(chosen, request.people)

@@ -41,7 +41,7 @@ def _change(context: click.Context, option: click.Parameter, texts: tuple[str, .
 @pairs_option("--column", "columns", "NAME=HEADING", "The column of a role, criterion or covariate.")
 @click.option("--data-sheet", metavar="NAME", help="The sheet that holds the choices.")
 @click.option("--classes", type=click.IntRange(1), help="How many classes.  [default: the answers choose]")
-@click.option("--effort", type=float, help="How long to fit.  [default: 1, then 5 if it has not converged]")
+@click.option("--effort", type=float, help="How long to fit.  [default: 1, doubled until it converges]")
 @click.option("--seed", type=click.IntRange(0), default=0, help="The same seed gives the same figures.")
 @click.option(
     "--change",

@@ -44,7 +44,7 @@ from weighup.cli.output import show, working
     help="Say how precise the population's figures will be.  [default: for a study, or the goal measure]",
 )
 @click.option("--margin", type=float, help="Say how many people this 95% margin needs, such as 0.02.")
-@click.option("--effort", type=float, help="Fit the population for this many times as long.  [default: 1]")
+@click.option("--effort", type=float, help="How long to fit the population.  [default: until it converges]")
 @click.option("--workers", type=int, help="Processes to use.  [default: one for each core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @json_option

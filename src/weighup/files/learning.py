@@ -50,7 +50,7 @@ def learn_from(
     **sheet: Any,
 ) -> Learned:
     from weighup.files.populations import holds_interviews, panel_from
-    from weighup.populations.fitting import fit_to
+    from weighup.populations.account import fitted
 
     sources = source if isinstance(source, list | tuple) else [source]
     files = [each for each in sources if isinstance(each, str | os.PathLike)]
@@ -63,8 +63,8 @@ def learn_from(
     if family not in ("auto", "skewed"):
         raise InputError("answers and choices are fitted with the family 'skewed'")
     panel = panel_from(problem, sources, [by] if by else [], columns, **sheet)
-    fit = fit_to(panel, None, 1.0, seed, lambda doing, done: progress(f"{doing}, {done:.0%}"))
-    return fit.prior(by)
+    account = fitted(panel, None, None, seed, lambda doing, done: progress(f"{doing}, {done:.0%}"))
+    return account.fit.prior(by)
 
 
 def _check_bands(covariate: str | None, levels: Any) -> None:

@@ -1,7 +1,7 @@
 """A fit, with all else that a report on it needs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from weighup.errors import InputError
 from weighup.populations.averages import PopulationEstimate
@@ -14,7 +14,10 @@ from weighup.populations.validation import Validation
 from weighup.progress import FitProgress
 
 USUAL_EFFORT = 1.0
-SECOND_EFFORT = 5.0  # for a fit that has not converged at the usual one
+# Of the effort, while a fit has not converged. A chain that needs more is stuck rather than slow.
+DOUBLINGS = 4
+MANY_ANSWERS, DOUBLINGS_FOR_MANY = 20_000, 3  # this keeps a large study's fit to minutes
+RUNNING_ON = "not converged yet, so running on"
 
 Shares = Mapping[str, Mapping[str, PopulationEstimate]]  # by group, and then by option
 
@@ -23,7 +26,7 @@ Shares = Mapping[str, Mapping[str, PopulationEstimate]]  # by group, and then by
 class Account:
     fit: Fit
     effort: float
-    was_repeated: bool = False  # because it had not converged at the usual effort
+    was_repeated: bool = False  # it ran on, because it had not converged at the usual effort
     has_stated_classes: bool = False
     is_validated: bool = False
     validation: Validation | None = None  # None too if nobody gave enough answers
@@ -44,15 +47,18 @@ class Account:
 def fitted(
     panel: Panel, classes: int | None, effort: float | None, seed: int, progress: FitProgress
 ) -> Account:
-    """With no effort, a fit that has not converged is run once more, for longer."""
-    first_effort = USUAL_EFFORT if effort is None else effort
-    fit = fit_to(panel, classes, first_effort, seed, progress)
-    if effort is not None or fit.convergence.has_converged:
-        return Account(fit, first_effort, has_stated_classes=classes is not None)
-    del fit  # its draws are most of the memory
+    """With no effort, a fit that has not converged runs on, doubling its length up to a limit."""
+    spent = USUAL_EFFORT if effort is None else effort
+    fit = fit_to(panel, classes, spent, seed, progress)
+    is_large = len(panel.tasks.answer) > MANY_ANSWERS
+    most = effort or USUAL_EFFORT * 2 ** (DOUBLINGS_FOR_MANY if is_large else DOUBLINGS)
+    while spent < most and not fit.convergence.has_converged:
+        spent *= 2
+        fit = replace(fit, posterior=fit.posterior.doubled(_running_on(progress, spent, most)))
+    was_repeated = effort is None and spent > USUAL_EFFORT
+    return Account(fit, spent, was_repeated, has_stated_classes=classes is not None)
 
-    def again(doing: str, done: float) -> None:
-        progress(f"not converged, so again for longer: {doing}", done)
 
-    fit = fit_to(panel, classes, SECOND_EFFORT, seed, again)
-    return Account(fit, SECOND_EFFORT, was_repeated=True, has_stated_classes=classes is not None)
+def _running_on(progress: FitProgress, effort: float, most: float) -> FitProgress:
+    doing = f"{RUNNING_ON} to an effort of {effort:g}, of at most {most:g}"
+    return lambda _, done: progress(doing, done)

@@ -139,6 +139,16 @@ class Fit(ABC):
         labels = [*names, *(f"the size of {each.name.lower()}" for each in classes)]
         return convergence_of(labels, self._bootstrap.draws(figures))
 
+    @cached_property
+    def agreement(self) -> float:
+        """The share of all answers that the average person would most likely have given."""
+        posterior, tasks = self.posterior, self.panel.tasks
+        draws = range(len(posterior.hierarchies))
+        average = np.mean([posterior.points(draw).mean(axis=1) for draw in draws], axis=0)
+        everyone = np.repeat(average[:, None], len(tasks.counts), axis=1)
+        chances = PopulationLikelihood(posterior.model, tasks).chances(everyone)
+        return float(np.mean(chances.argmax(axis=0) == tasks.answer))
+
     def validation(self, progress: FitProgress) -> Validation | None:
         """It takes as long as a fit of up to 1,000 people."""
         return validated(self.panel, self.posterior, random_for(self.seed, 0, "validation"), progress)

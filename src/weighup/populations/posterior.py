@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -30,6 +30,13 @@ class Posterior:
     personal: Array  # (draws, personal parameters, people)
     classes: Array  # (draws, people)
     candidates: tuple[ClassCount, ...]  # each number of classes that was tried
+    run: "ChainRun"
+
+    def doubled(self, progress: FitProgress) -> "Posterior":
+        """With the chain run on for as long again. Only a run's latest posterior can be doubled."""
+        self.run.double(progress)
+        hierarchies, personal, classes = self.run.kept()
+        return replace(self, hierarchies=hierarchies, personal=personal, classes=classes)
 
     def points(self, draw: int) -> Array:
         """(parameters, people)."""
@@ -64,12 +71,12 @@ def sampled(
     run = ChainRun(PopulationChain(likelihood, design, random), drawing, tuning + drawing, progress)
     run.tune(tuning)
     run.draw(choosing)
-    tried = candidates(_profiles(Posterior(likelihood.model, *run.kept(), ()), design), classes)
+    tried = candidates(_profiles(Posterior(likelihood.model, *run.kept(), (), run), design), classes)
     best = tried[-1] if classes else chosen(tried)
     if best.classes > 1:
         run.begin_again(best, tuning // 2)
     run.draw(drawing - choosing)
-    return Posterior(likelihood.model, *run.kept(), tuple(tried))
+    return Posterior(likelihood.model, *run.kept(), tuple(tried), run)
 
 
 def _profiles(posterior: Posterior, design: Array) -> Array:
@@ -112,6 +119,18 @@ class ChainRun:
         self._hierarchies.clear()
         self._sweeps += tuning
         self.tune(tuning)
+
+    def double(self, progress: FitProgress) -> None:
+        """Every second draw makes room for the new ones, which are twice as far apart."""
+        count = len(self._hierarchies)
+        staying = np.arange(count % 2, count, 2)
+        self._hierarchies = [self._hierarchies[draw] for draw in staying]
+        # These are copies, so that the earlier posterior keeps its draws.
+        rows = np.resize(staying, len(self._personal))
+        self._personal, self._classes = self._personal[rows], self._classes[rows]
+        self._progress, self._done, self._sweeps = progress, 0, count * self._thinning
+        self._thinning *= 2
+        self.draw(self._sweeps)
 
     def kept(self) -> tuple[tuple[Hierarchy, ...], Array, Array]:
         count = len(self._hierarchies)

@@ -228,6 +228,8 @@ def end_cells(criterion: Criterion) -> tuple[str, str]:
     """For columns headed worst and best."""
     if criterion.ordered:
         return end_texts(criterion)
-    levels = joined(criterion.labels) if criterion.labels else span(*end_texts(criterion))
-    where = _("one of {levels}") if criterion.labels else _("somewhere from {levels}")
-    return _("a matter of taste"), where.format(levels=levels)
+    if criterion.labels:
+        worst = _("the least liked of {levels}").format(levels=joined(criterion.labels))
+    else:
+        worst = _("the least liked from {levels}").format(levels=span(*end_texts(criterion)))
+    return worst, _("the most liked")

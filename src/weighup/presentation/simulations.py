@@ -159,7 +159,7 @@ def _precision_sentences(precision: Mapping[str, Any]) -> list[str]:
         sentences.append(sentence.format(count=fixed(precision["fitted"])))
     if not precision["converged"]:
         sentences.insert(
-            0, _("The fit has not converged, so these margins are rough. Try --effort 4, or more.")
+            0, _("The fit has not converged, so these margins are rough. Try a higher --effort, such as 50.")
         )
     return sentences
 

@@ -31,13 +31,14 @@ class Request:
 
     people: int
     margin: float | None  # that is wanted
-    effort: float
+    effort: float | None  # with none, the fit runs on until it converges
 
     def check(self, problem: Problem) -> None:
         """Before any interview, so that a slip does not waste them."""
         from weighup.populations.fit import LEAST_EFFORT, MOST_EFFORT
 
-        if not (isinstance(self.effort, Real) and LEAST_EFFORT <= self.effort <= MOST_EFFORT):
+        is_usable = isinstance(self.effort, Real) and LEAST_EFFORT <= self.effort <= MOST_EFFORT
+        if self.effort is not None and not is_usable:
             raise InputError(
                 f"effort is {self.effort!r}; expected a number from {LEAST_EFFORT:g} to {MOST_EFFORT:g}"
             )
@@ -97,7 +98,8 @@ def precision_of(
     progress: Callable[[str, float], None],
 ) -> Precision:
     """From the courses that kept a record."""
-    from weighup.populations.fitting import fit_to, interview_panel
+    from weighup.populations.account import fitted
+    from weighup.populations.fitting import interview_panel
     from weighup.populations.interview_tasks import Respondent
     from weighup.simulation.truths import against_truths
 
@@ -106,7 +108,7 @@ def precision_of(
         for number, course in enumerate(courses)
         if course.record
     ]
-    fit = fit_to(interview_panel(problem, people), None, request.effort, seed, progress)
+    fit = fitted(interview_panel(problem, people), None, request.effort, seed, progress).fit
     sizes = sorted({*OTHER_SIZES, request.people})
     found = against_truths(fit, [course.record.truth for course in courses if course.record], level_text)
     return {

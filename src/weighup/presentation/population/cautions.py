@@ -8,12 +8,16 @@ from weighup.presentation.blocks import Block
 from weighup.presentation.population.kinds import view_of
 
 LONGER = 4  # times the effort, to try next
+# Simulated people who hardly differ reached 0.987 where an interval missed, and 0.96 where none did.
+MOST_AGREEMENT = 0.975
 
 
 def cautions(account: Account) -> list[str]:
     """A paragraph for each, with what to do."""
     found = [] if account.fit.convergence.has_converged else [not_converged(account)]
     found += [_against_direction(name) for name in view_of(account.fit).against_direction]
+    if account.fit.agreement > MOST_AGREEMENT:
+        found.append(_all_alike(account.fit.agreement))
     if isinstance(account.fit.panel, ExperimentPanel):
         found += account.fit.panel.experiment.warnings
     return found
@@ -38,6 +42,14 @@ def not_converged(account: Account) -> str:
         f"wrong. The largest R-hat is {convergence.r_hat:.3f} (at most {MOST_R_HAT:g} is needed), and there "
         f"are {convergence.effective_draws:.0f} effective draws of {convergence.slowest} (at least "
         f"{FEWEST_EFFECTIVE} are needed). Try {', or '.join(remedies)}."
+    )
+
+
+def _all_alike(agreement: float) -> str:
+    return (
+        f"Nearly everyone answered alike: one set of values gives {agreement:.0%} of the answers. Such "
+        "answers only set bounds. The model assumes that people differ, so it overstates the gaps between "
+        "the figures, and an interval may miss. Ask each person more questions, until some divide people."
     )
 
 

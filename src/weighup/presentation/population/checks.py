@@ -98,7 +98,7 @@ def convergence_sentence(account: Account) -> str:
     state = "converged" if account.fit.convergence.has_converged else "has not converged"
     if account.was_repeated:
         return (
-            f"The fit had not converged at an effort of {USUAL_EFFORT:g}, so it was run again at "
+            f"The fit had not converged at an effort of {USUAL_EFFORT:g}, so it ran on to "
             f"{account.effort:g}, where it {state}."
         )
     return f"The fit {state} at an effort of {account.effort:g}."
