@@ -24,7 +24,12 @@ INTERVAL = re.compile(
     rf"{AMOUNT}\s*[(\[]\s*(?:95\s*%\s*Cr?I:?\s*)?{AMOUNT}\s*(?:[,;]|{TO})\s*{AMOUNT}\s*[)\]]", re.IGNORECASE
 )
 CALL = re.compile(r"([A-Za-z]+)\s*\((.*)\)")
+WITH_COMMA = re.compile(r"[-+]?[\d. ]*\d,\d[\d,.]*\s*%?")
 EXAMPLES = "12, 5%, 10 to 15, 20/136, 0.8 (0.6, 1.1) or normal(12, 3)"
+
+
+class NoLevelError(InputError):
+    """The text is in none of the ways of writing a level, as opposed to being faulty in one of them."""
 
 
 class CellAsRead(NamedTuple):
@@ -80,7 +85,8 @@ def read_cell(value: Any, unit: str = "") -> CellAsRead:
         return CellAsRead(_distribution(name, match[2]), percent or name == "beta", name == "beta")
     if "±" in text or "+/-" in text:
         raise InputError(f"{text!r} could be a deviation or a range; write normal(12, 3) or 9 to 15")
-    raise InputError(_not_a(f"a level such as {EXAMPLES}", value, text))
+    error = InputError if WITH_COMMA.fullmatch(text) else NoLevelError
+    raise error(_not_a(f"a level such as {EXAMPLES}", value, text))
 
 
 # name: (what makes it, its arguments, the least that each may be)
@@ -177,7 +183,7 @@ def _amounts(match: re.Match[str]) -> list[float]:
 def _not_a(expected: str, value: Any, text: str) -> str:
     if value is None or (isinstance(value, str) and not text):
         return f"is blank; expected {expected}"
-    if re.fullmatch(r"[-+]?[\d. ]*\d,\d[\d,.]*\s*%?", text):
+    if WITH_COMMA.fullmatch(text):
         return f"{text!r} is ambiguous; write numbers with a decimal point and no thousands separator"
     if isinstance(value, float) and not math.isfinite(value):
         value = str(value)

@@ -42,6 +42,10 @@ class CriterionSection(Section):
     step: Any = None
     risk: bool | None = None
 
+    @property
+    def has_labels(self) -> bool:
+        return self.labels is not None or self.unordered is not None
+
 
 class EffectsSection(Section):
     baseline: Any = None
@@ -59,15 +63,20 @@ def read_column(
     faults: Faults,
     place: Place,
     may_lack: bool = False,
+    others: Sequence[CellAsRead] = (),
 ) -> tuple[Criterion, list[Cell]] | None:
-    """`cells` maps each option to its cell as written. The criterion has no range if it is constant."""
+    """`cells` maps each option to its cell as written. The criterion has no range if it is constant.
+
+    `others` are cells that it has for other people, so that the criterion comes out the same for them.
+    """
     known = cells
     if may_lack:
         listed = section.labels or section.unordered
         labels = list(map(str, listed)) if isinstance(listed, list | dict) else []
         known = {option: cell for option, cell in cells.items() if not is_missing(cell, labels)}
     before = len(faults)
-    column = _plain_column(name, section, known) or _any_column(name, section, known, faults, place)
+    column = None if others else _plain_column(name, section, known)
+    column = column or _any_column(name, section, known, faults, place, others)
     if not column or len(known) == len(cells) or len(faults) > before:
         return column
     criterion, found = column
@@ -100,16 +109,15 @@ def _plain_column(
 
 
 def _any_column(
-    name: str, section: CriterionSection, cells: Mapping[str, Any], faults: Faults, place: Place
+    name: str,
+    section: CriterionSection,
+    cells: Mapping[str, Any],
+    faults: Faults,
+    place: Place,
+    others: Sequence[CellAsRead],
 ) -> tuple[Criterion, list[Cell]] | None:
     before = len(faults)
-    if (
-        section.better
-        and section.labels is None
-        and section.unordered is None
-        and cells
-        and all(cell in ("yes", "no") for cell in cells.values())
-    ):
+    if cells and all(is_yes_or_no(cell, section) for cell in cells.values()):
         order = ["no", "yes"] if section.better == "higher" else ["yes", "no"]
         section = CriterionSection(labels=order, description=section.description)
     labels: dict[str, float] = {}
@@ -140,7 +148,7 @@ def _any_column(
                 form=_form(section),
             )
         else:
-            criterion = _numeric(name, section, list(readings.values()))
+            criterion = _numeric(name, section, [*readings.values(), *others])
     if criterion and not labels and criterion.worst != criterion.best:
         for option, (cell, percent, _) in readings.items():
             try:
@@ -148,6 +156,16 @@ def _any_column(
             except InputError as error:
                 faults.add(("options", option, name), str(error))
     return (criterion, [reading.cell for reading in readings.values()]) if criterion else None
+
+
+def is_yes_or_no(cell: Any, section: CriterionSection) -> bool:
+    """A column of such cells needs no labels, once it says which way is better."""
+    return bool(section.better) and not section.has_labels and cell in ("yes", "no")
+
+
+def read_in_column(value: Any, section: CriterionSection) -> CellAsRead:
+    """One cell, apart from the others."""
+    return _read(value, section.unit, tuple(_labels(section)) if section.has_labels else ())
 
 
 def _read(value: Any, unit: str, labels: tuple[str, ...]) -> CellAsRead:
@@ -354,7 +372,7 @@ def read_effects(section: EffectsSection, options: Sequence[str]) -> dict[str, C
             "give either baseline, in the criterion's units, or linked_baseline, on the link's scale"
         )
     linked = section.baseline is None
-    baseline = read_cell(section.linked_baseline if linked else section.baseline)
+    baseline = _read(section.linked_baseline if linked else section.baseline, "", ())
     means = np.array(list(section.means.values()))
     effects = Effects(
         baseline.cell, linked, section.link, means, read_covariance(section.covariance, len(means))

@@ -15,7 +15,7 @@ from weighup.files.offers import with_parameters
 from weighup.files.paths import checked_path
 from weighup.files.storage import stored_format
 from weighup.populations.fitting import experiment_panel, interview_panel
-from weighup.populations.interview_tasks import Respondent
+from weighup.populations.interview_tasks import Respondent, in_common
 from weighup.populations.panel import Panel
 from weighup.problem import Problem, TableProblem
 
@@ -92,20 +92,26 @@ def _of_interviews(problem: Problem, interviews: Sequence[Saved], by: Sequence[s
     variant = cache(lambda values: with_parameters(problem, dict(values)))
     declared = problem.document.get("parameters") or {}
     ready, people = [saved.record.ready_for(problem) for saved in interviews], []
-    for record, saved in zip(ready, interviews, strict=True):
+    own_problems = [
+        variant(tuple((name, stated[name]) for name in declared if name in stated))
+        for stated in map(_stated, ready)
+    ]
+    common = in_common(problem, own_problems)
+    for record, saved, own in zip(ready, interviews, own_problems, strict=True):
         given = [exchange.answer for exchange in record.exchanges if exchange.answer != "skip"]
         if given and not any(isinstance(answer, str) for answer in given):
             raise InputError(f"{record.source}: holds no choices about {problem.title!r}")
-        stated = _stated(record)
-        own = variant(tuple((name, stated[name]) for name in declared if name in stated))
-        people.append(Respondent(own, record.choices(own), saved.name, saved.covariates, saved.is_flagged))
+        people.append(
+            Respondent(own, record.choices(common or own), saved.name, saved.covariates, saved.is_flagged)
+        )
     for name in by:
         if interviews and not any(saved.covariates.get(name) for saved in interviews):
             known = listed(dict.fromkeys(name for saved in interviews for name in saved.covariates))
             raise InputError(
                 f"--by: no interview has a value of {name!r}; they have {known or 'no covariates'}"
             )
-    return interview_panel(problem, people, by, (*_set_aside(ready, people), *_rechecks_left_out(ready)))
+    notes = (*_set_aside(ready, people), *_rechecks_left_out(ready))
+    return interview_panel(problem, people, by, notes, common)
 
 
 def _set_aside(saved: Sequence[records.Record], people: Sequence[Respondent]) -> tuple[str, ...]:

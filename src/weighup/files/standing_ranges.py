@@ -57,7 +57,8 @@ def with_standing_ranges(problem: Problem, faults: Faults) -> tuple[Mapping[str,
     for number, statement in enumerate(problem.statements):
         # A share of the whole depends on every range.
         involved = floating & (statement.rows.any(axis=0) | statement.bounds.any())
-        if involved.any() and _is_exact(statement):
+        # With parameters, which options could win differs from one person to the next.
+        if involved.any() and (_is_exact(statement) or problem.document.get("parameters")):
             faults.add(("known", number), _advice(repr(statement.text), table, ranges, involved))
         named |= involved
     faults.raise_any()

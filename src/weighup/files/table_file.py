@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from operator import itemgetter
 from typing import Any, Literal
 
@@ -14,11 +15,13 @@ from weighup.decisions.measurements import Cell, Missing
 from weighup.decisions.table import Categories, Table, quoted_levels
 from weighup.errors import InputError, listed, unknown
 from weighup.files import limits
-from weighup.files.cells import read_number
+from weighup.files.cells import CellAsRead, read_number
 from weighup.files.criterion_section import CriterionSection, EffectsSection, read_column, read_effects
 from weighup.files.faults import Faults
 from weighup.files.heading import Heading
 from weighup.files.missing import missing_notes
+from weighup.files.own_cells import Case, other_cases
+from weighup.files.own_columns import CellFor, read_own_column
 from weighup.files.reading import folded
 from weighup.files.statements import read_condition, read_level, read_statement, rescaled_weights
 from weighup.files.tree_section import branch_leaves, check_tree, leaves_of, read_tree
@@ -30,6 +33,7 @@ from weighup.values.criteria import Criterion, Form
 class TableFile(Heading):
     criteria: dict[str, Any] = Field(min_length=1, max_length=limits.MOST_CRITERIA)
     options: dict[str, Any] = Field({}, max_length=limits.MOST_OPTIONS)
+    parameters: dict[str, Any] = Field({}, max_length=limits.MOST_NODES)
     cost: str | None = None
     missing: Literal["uncertain"] | None = None
     effects: dict[str, Any] = {}
@@ -49,9 +53,10 @@ def read_table(document: Mapping[str, Any], faults: Faults) -> TableProblem:
     if not file:
         faults.raise_any()
     assert file
+    case = _own_case(file, faults)
     if not file.options:
-        return _read_criteria_only(file, document, faults)
-    columns = _columns(file, faults)
+        return _read_criteria_only(file, case, document, faults)
+    columns = _columns(file, case, faults)
     criteria = [criterion for criterion, _ in columns]
     varying = [(criterion, cells) for criterion, cells in columns if criterion.worst != criterion.best]
     constant = [criterion.name for criterion in criteria if criterion.worst == criterion.best]
@@ -106,16 +111,32 @@ def read_table(document: Mapping[str, Any], faults: Faults) -> TableProblem:
         guesses=guesses,
         document=document,
         statements=tuple(statements),
-        parameters={name: Parameter(value) for name, value in file.set.items()},
+        parameters=_parameters(file, case),
     )
 
 
-def _read_criteria_only(file: TableFile, document: Mapping[str, Any], faults: Faults) -> CriteriaProblem:
+def _own_case(file: TableFile, faults: Faults) -> Case:
+    before = len(faults)
+    case = Case(file.parameters, file.set, faults)
+    if len(faults) > before:
+        faults.raise_any()  # every cell that uses a faulty parameter would echo it
+    return case
+
+
+def _parameters(file: TableFile, case: Case) -> dict[str, Parameter]:
+    """Anything else that is set has to be the prior's covariate, which is checked with the prior."""
+    others = {name: Parameter(value) for name, value in file.set.items() if name not in file.parameters}
+    return case.inputs | others
+
+
+def _read_criteria_only(
+    file: TableFile, case: Case, document: Mapping[str, Any], faults: Faults
+) -> CriteriaProblem:
     for key in ("effects", "deal_breakers", "categories"):
         if getattr(file, key):
             faults.add((key,), "applies to options, and there are none; add 'options', or leave it out")
     faults.raise_any()
-    criteria = tuple(criterion for criterion, _ in _columns(file, faults))
+    criteria = tuple(criterion for criterion, _ in _columns(file, case, faults))
     names = list(leaves_of(file.criteria))
     statements, guesses = _statements(file, names, [], faults)
     if statements:
@@ -137,7 +158,7 @@ def _read_criteria_only(file: TableFile, document: Mapping[str, Any], faults: Fa
         guesses=guesses,
         document=document,
         statements=tuple(statements),
-        parameters={name: Parameter(value) for name, value in file.set.items()},
+        parameters=_parameters(file, case),
     )
 
 
@@ -179,23 +200,60 @@ def _statements(
     return statements, (guess,) if guess else ()
 
 
-def _columns(file: TableFile, faults: Faults) -> list[tuple[Criterion, list[Cell]]]:
+def _columns(file: TableFile, case: Case, faults: Faults) -> list[tuple[Criterion, list[Cell]]]:
     leaves = leaves_of(file.criteria)
     rows = file.options.values()
     if not file.effects and all(isinstance(row, dict) and row.keys() == leaves.keys() for row in rows):
         written = {name: dict(zip(file.options, map(itemgetter(name), rows), strict=True)) for name in leaves}
     else:
-        written = _gathered(file, faults)
+        written = _gathered(file, case, faults)
+    cases: list[Case] = []
     columns = []
     for name, leaf in leaves.items():
-        section = faults.section(CriterionSection, leaf.section, *leaf.place)
-        column = section and read_column(name, section, written[name], faults, leaf.place, bool(file.missing))
+        if not (section := faults.section(CriterionSection, leaf.section, *leaf.place)):
+            continue
+        cells, may_lack = written[name], bool(file.missing)
+        if file.parameters and (varying := _varying(file, name, section, cells, case)):
+            cases = cases or [case, *other_cases(file.parameters, _candidates(file, written), faults)]
+            column = read_own_column(name, section, cells, varying, cases, faults, leaf.place, may_lack)
+        else:
+            column = read_column(name, section, cells, faults, leaf.place, may_lack)
         if column:
             columns.append(column)
     return columns
 
 
-def _gathered(file: TableFile, faults: Faults) -> dict[str, dict[str, Any]]:
+def _candidates(file: TableFile, written: Mapping[str, Mapping[str, Any]]) -> list[Any]:
+    """The cells that might depend on a parameter."""
+    cells = [cell for column in written.values() for cell in column.values()]
+    cells += [part for data in file.effects.values() if isinstance(data, dict) for part in data.values()]
+    return [cell for cell in cells if isinstance(cell, str | dict)]
+
+
+def _varying(
+    file: TableFile, name: str, section: CriterionSection, cells: Mapping[str, Any], case: Case
+) -> dict[str, CellFor]:
+    """By option: how to work out each cell that depends on the person."""
+    unit, is_numeric = section.unit, not section.has_labels
+    varying: dict[str, CellFor] = {
+        option: partial(Case.own, cell=cell, unit=unit, takes_formulas=is_numeric)
+        for option, cell in cells.items()
+        if case.depends(cell, unit, is_numeric)
+    }
+    effects = Faults("").section(EffectsSection, file.effects.get(name))
+    if effects and any(case.depends(each, "") for each in (effects.baseline, effects.linked_baseline)):
+        column_for = cache(partial(_own_effects, effects, list(file.options)))
+        for option in cells.keys() & effects.means.keys():
+            varying[option] = partial(lambda option, case: column_for(case)[option], option)
+    return {option: varying[option] for option in cells if option in varying}
+
+
+def _own_effects(effects: EffectsSection, options: Sequence[str], case: Case) -> dict[str, CellAsRead]:
+    baselines = {key: case.own(getattr(effects, key), "") for key in ("baseline", "linked_baseline")}
+    return read_effects(effects.model_copy(update=baselines), options)
+
+
+def _gathered(file: TableFile, case: Case, faults: Faults) -> dict[str, dict[str, Any]]:
     """Each criterion's cells by option, from effects and from rows that may be misspelt or incomplete."""
     leaves = leaves_of(file.criteria)
     branches = branch_leaves(file.criteria)
@@ -207,7 +265,12 @@ def _gathered(file: TableFile, faults: Faults) -> dict[str, dict[str, Any]]:
                 raise InputError(unknown("criterion", name, written))
             broken.add(name)
             if effects := faults.section(EffectsSection, data, "effects", name):
-                written[name] |= read_effects(effects, list(file.options))
+                options = list(file.options)
+                written[name] |= (
+                    _own_effects(effects, options, case)
+                    if file.parameters
+                    else read_effects(effects, options)
+                )
                 broken.remove(name)
     spellings = {name.strip().casefold(): name for name in written}
     for option, row in file.options.items():

@@ -58,36 +58,37 @@ def interview_panel(
     people: Sequence[Respondent],
     covariates: Sequence[str] = (),
     notes: tuple[str, ...] = (),
+    common: Problem | None = None,
 ) -> Panel:
-    """People who have made no choice are left out."""
+    """People who have made no choice are left out. Their contrasts are in the terms of `common`, if any."""
     people = [person for person in people if person.choices]
     if not people or not problem.decision.model.names:
         raise InputError(
             "\n".join([f"none of the interviews holds a choice about {problem.title!r}", *notes])
         )
-    coding, tasks = laid_out(problem, people)
+    coding, tasks = laid_out(common or problem, people)
     texts: Mapping[str, Sequence[str]] = {
         name: [person.covariates.get(name, "") for person in people] for name in covariates
     }
     return Panel(
         problem=problem,
-        values=problem.decision.model,
+        values=(common or problem).decision.model,
         coding=coding,
         tasks=tasks,
         people=tuple(person.name for person in people),
         own_problems=tuple(person.problem for person in people),
         texts=texts,
         flagged=frozenset(number for number, person in enumerate(people) if person.is_flagged),
-        notes=(*notes, *_hardly_asked(problem, people)),
+        notes=(*notes, *_hardly_asked(problem, people, common)),
         usual_effort=float(np.interp(len(people), list(INTERVIEW_EFFORTS), list(INTERVIEW_EFFORTS.values()))),
     )
 
 
-def _hardly_asked(problem: Problem, people: Sequence[Respondent]) -> list[str]:
+def _hardly_asked(problem: Problem, people: Sequence[Respondent], common: Problem | None) -> list[str]:
     names, counts = problem.decision.model.names, Counter[int]()
     for person in people:
         rows = {row for contrast, _ in person.choices for gap in contrast.gaps for row in gap}
-        counts.update(person.problem.decision.model.names_in(np.array(sorted(rows))).tolist())
+        counts.update((common or person.problem).decision.model.names_in(np.array(sorted(rows))).tolist())
     return [
         f"{counts[number]} of the people were asked about {name!r}, so its figures are mostly assumed."
         for number, name in enumerate(names)

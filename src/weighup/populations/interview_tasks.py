@@ -1,6 +1,7 @@
 """Lays out the answers of weighup's own interviews for the model."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import singledispatch
 from typing import Any, NamedTuple
 
@@ -26,6 +27,19 @@ class Respondent(NamedTuple):
     name: str
     covariates: Mapping[str, str]
     is_flagged: bool = False
+
+
+def in_common(problem: Problem, own_problems: Sequence[Problem]) -> Problem | None:
+    """The problem in whose terms everyone's contrasts must be, if their own will not do.
+
+    A table's steps follow its cells. Where those differ between people, they share steps across each range.
+    """
+    if not isinstance(problem, TableProblem):
+        return None
+    table = problem.decision
+    if all(own is problem for own in own_problems) or not table.options:
+        return None
+    return replace(problem, decision=replace(table, options=(), columns=((),) * len(table.criteria)))
 
 
 def laid_out(problem: Problem, people: Sequence[Respondent]) -> tuple[Coding, Tasks]:

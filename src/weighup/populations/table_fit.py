@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from weighup.decisions.measurements import Cell
+from weighup.decisions.table import Table
 from weighup.errors import InputError
 from weighup.numerics import Array
 from weighup.populations.averages import PopulationEstimate
@@ -60,7 +61,7 @@ class TableFit(Fit):
         self, profiles: Mapping[str, Sequence[Cell]]
     ) -> dict[str, dict[str, PopulationEstimate]]:
         """The share of people who would prefer each. A profile holds a level of every criterion."""
-        return self._shares(list(profiles), self._profile_wins(profiles))
+        return self._shares(list(profiles), profile_wins(self._shares_of(profiles), self.posterior.samples()))
 
     def tradeoff(
         self, change: Mapping[int, tuple[float, float]], number: int, start: float
@@ -106,16 +107,34 @@ class TableFit(Fit):
         return self.worths.importances_and_worths(samples)
 
     def _wins(self) -> tuple[Sequence[str], Iterator[Array]]:
-        assert isinstance(self.panel.problem, TableProblem)
-        table = self.panel.problem.decision
-        profiles = dict(zip(table.options, zip(*table.columns, strict=True), strict=True))
-        return table.options, self._profile_wins(profiles)
+        """Each person chooses from their own table, whose deal-breakers may leave them other options."""
+        faced: dict[Table, list[int]] = {}
+        for person, problem in enumerate(self.panel.own_problems):
+            assert isinstance(problem, TableProblem)
+            faced.setdefault(problem.decision, []).append(person)
+        in_the_running = {option for table in faced for option in table.options}
+        options = [option for option in next(iter(faced)).listed_options if option in in_the_running]
+        return options, self._own_wins(options, faced)
 
-    def _profile_wins(self, profiles: Mapping[str, Sequence[Cell]]) -> Iterator[Array]:
+    def _own_wins(self, options: Sequence[str], faced: Mapping[Table, list[int]]) -> Iterator[Array]:
+        rows = {option: row for row, option in enumerate(options)}
+        parts = []
+        for table, people in faced.items():
+            profiles = dict(zip(table.options, zip(*table.columns, strict=True), strict=True))
+            place = np.ix_([rows[option] for option in table.options], people)
+            parts.append((self._shares_of(profiles), people, place))
+        for samples in self.posterior.samples():
+            wins = np.zeros((len(options), samples.shape[1]), np.float32)
+            for shares, people, place in parts:
+                wins[place] = next(profile_wins(shares, [samples[:, people]]))
+            yield wins
+
+    def _shares_of(self, profiles: Mapping[str, Sequence[Cell]]) -> Array:
+        """(profiles, steps)"""
         shares = []
         for name, profile in profiles.items():
             try:
                 shares.append(self.worths.shares_of(profile))
             except InputError as error:
                 raise InputError(f"{name!r}: {error}") from None
-        return profile_wins(np.array(shares), self.posterior.samples())
+        return np.array(shares)

@@ -14,7 +14,7 @@ from weighup.decisions.measurements import (
 )
 from weighup.language import _
 from weighup.presentation.numbers import denominator, fixed, level_text, quantity, rounded, span
-from weighup.values.criteria import Criterion, Level
+from weighup.values.criteria import Criterion, Level, WorkedOut
 from weighup.values.steps import Steps
 
 RATE_ERROR = 0.04  # a counted rate is rounded by no more than this share of itself
@@ -49,6 +49,8 @@ def _texts(steps: Steps, cells: Sequence[Cell], also: Sequence[float]) -> tuple[
 
 
 def _levels(steps: Steps, cell: Cell) -> list[Level]:
+    if isinstance(cell, WorkedOut):
+        return [rounded(steps.criterion, cell, steps.width)]
     if not isinstance(cell, Measurement):
         return [cell]
     if isinstance(cell, Uniform):

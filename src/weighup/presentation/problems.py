@@ -48,7 +48,8 @@ def reading_as_dict(problem: Problem) -> dict[str, Any]:
     }
 
 
-def option_names(problem: Problem) -> list[str]:
-    options = problem.decision.first_options
+def option_names(*problems: Problem) -> list[str]:
+    """Those that are open in any of them, since a deal-breaker can depend on the person."""
+    options = list(dict.fromkeys(option for each in problems for option in each.decision.first_options))
     more = len(options) - MOST_LISTED
-    return [*options[:MOST_LISTED], _("{count} more").format(count=more)] if more > 0 else list(options)
+    return [*options[:MOST_LISTED], _("{count} more").format(count=more)] if more > 0 else options

@@ -44,5 +44,6 @@ def risk_totals(table: Table, kind: str) -> dict[str, int]:
             own[criterion.name] = least_total(shown_figures(table, column))
         else:
             own[criterion.name] = least_total(np.array([criterion.worst, criterion.best]))
+        own[criterion.name] = max(own[criterion.name], criterion.least_total)
     shared = max(own.values(), default=TOTALS[0])
     return {name: shared if shared <= 10 * total else total for name, total in own.items()}

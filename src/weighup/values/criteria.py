@@ -13,6 +13,10 @@ Level = float | str
 BEYOND = 10  # ranges; no cell lies further outside its criterion's
 
 
+class WorkedOut(float):
+    """A level that a formula gave. Nobody typed its digits, so it is rounded where it is shown."""
+
+
 class Form(Enum):
     """What is known about a criterion's curve before any answer."""
 
@@ -41,6 +45,7 @@ class Criterion:
     form: Form = Form.RISING
     floats: bool = False  # its ends are the options' own extremes; with no options, they are placeholders
     levels: tuple[float, ...] = ()  # from worst to best; if any are listed, questions show no others
+    least_total: int = 0  # a risk is shown out of at least this many people
 
     @property
     def worst(self) -> float:

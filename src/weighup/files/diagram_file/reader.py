@@ -25,12 +25,12 @@ from weighup.files.diagram_file.given import read_given
 from weighup.files.diagram_file.guesses import guesses_about
 from weighup.files.diagram_file.names import read_events, read_strategy_names
 from weighup.files.diagram_file.nodes import Nodes, read_nodes
-from weighup.files.diagram_file.parameters import read_parameters
 from weighup.files.diagram_file.utilities import OutcomesSection, Utilities, read_outcomes, read_utilities
 from weighup.files.faults import Faults
 from weighup.files.formulas import Formulas
 from weighup.files.health_file.states import HealthHeading, States, read_states
 from weighup.files.orderings import read_orderings
+from weighup.files.parameters import read_parameters
 from weighup.problem import DiagramProblem, HealthDiagramProblem, Parameter
 from weighup.values.polynomials import Polynomial, constant, is_constant
 

@@ -6,11 +6,11 @@ from typing import Any
 from pydantic import Field
 
 from weighup.decisions.health.years import Years
-from weighup.files.diagram_file.parameters import read_parameters
 from weighup.files.faults import Faults
 from weighup.files.health_file.states import HealthHeading, read_states
 from weighup.files.health_file.years import read_years
 from weighup.files.limits import MOST_NODES, MOST_STRATEGIES
+from weighup.files.parameters import read_parameters
 from weighup.problem import Parameter, YearsProblem
 
 

@@ -99,16 +99,21 @@ def _drawn_winners(kit: Kit) -> str | None:
 
 
 def _contrasts(kit: Kit, questions: Sequence[Question]) -> dict[str, Any]:
-    """Each of a question's gaps is a multiple of one of the forms, which many questions share."""
+    """Each of a question's gaps is a multiple of one of the forms, which many questions share.
+
+    The gaps are kept apart from the rest of the contrasts, which the kits of one aid have in common.
+    """
     decision = kit.problem.decision
     places: dict[str, int] = {}
     forms: list[SparseForm] = []
     contrasts: list[dict[str, Any] | None] = []
+    all_gaps = []
     for question in questions:
+        gaps: list[list[float]] = []
+        all_gaps.append(gaps)
         if not (contrast := question.contrast(decision)):
             contrasts.append(None)
             continue
-        gaps = []
         for gap in contrast.gaps:
             size = next(iter(gap.values()))
             rows, factors = list(gap), [round(factor / size, 9) for factor in gap.values()]
@@ -120,11 +125,10 @@ def _contrasts(kit: Kit, questions: Sequence[Question]) -> dict[str, Any]:
         own = {
             "risk": round(contrast.risk, 6),
             "scale": contrast.scale,
-            "gaps": gaps,
             "about": about.tolist(),
         }
         contrasts.append(own)
-    return {"forms": forms, "contrasts": contrasts}
+    return {"forms": forms, "contrasts": contrasts, "gaps": all_gaps}
 
 
 def _words(kit: Kit) -> dict[str, Any]:

@@ -16,10 +16,29 @@ from weighup.decisions.table import Table
 from weighup.numerics import Array
 from weighup.presentation.aid.kit import Kit
 from weighup.presentation.aid.packing import SparseForm, sparse
-from weighup.problem import DiagramProblem
+from weighup.problem import DiagramProblem, Problem
+from weighup.questions.denominators import risk_totals
 
 
 class TableKit(Kit):
+    EXTRA_BYTES = 60_000  # a table's steps follow its cells, so each kit has its own gaps for every question
+
+    @classmethod
+    def shown_alike(cls, problems: Sequence[Problem]) -> Sequence[Problem]:
+        """Each risk gets the largest denominator that any of them needs, so that no patient sees two."""
+        if len(problems) < 2:
+            return problems
+        tables = [_table(problem) for problem in problems]
+        totals: dict[str, int] = {}
+        for table, problem in zip(tables, problems, strict=True):
+            for name, total in risk_totals(table, problem.usual_questions[0]).items():
+                totals[name] = max(total, totals.get(name, 0))
+        alike = []
+        for table, problem in zip(tables, problems, strict=True):
+            criteria = tuple(replace(each, least_total=totals.get(each.name, 0)) for each in table.criteria)
+            alike.append(replace(problem, decision=replace(table, criteria=criteria)))
+        return alike
+
     def extras(self, belief: Belief) -> Array:
         """Sorting compares the options' values with the categories' boundaries."""
         if self.goal != "sort":
@@ -67,6 +86,11 @@ class DiagramKit(OutcomeKit):
         plans = _plans(self.belief.appraisal)
         steps = [first_step(plans[strategy]) for strategy in self.strategies]
         return [steps.index(step) for step in steps]
+
+
+def _table(problem: Problem) -> Table:
+    assert isinstance(problem.decision, Table)
+    return problem.decision
 
 
 def _plans(appraisal: Appraisal) -> Sequence[Strategy]:

@@ -1,8 +1,10 @@
 """The strategies and the samples that an aid carries for one problem, or why they will not do."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from typing import ClassVar
 
 import numpy as np
 
@@ -38,9 +40,16 @@ def too_large(cause: str) -> InputError:
 class Kit:
     """`kinds.py` has what each kind of problem adds."""
 
+    EXTRA_BYTES: ClassVar[int] = 0  # of the samples' room, that each kit after the first takes for the rest
+
     first: Stage
     rehearsals: Rehearsals
     room: int  # bytes for its samples
+
+    @classmethod
+    def shown_alike(cls, problems: Sequence[Problem]) -> Sequence[Problem]:
+        """Those of one aid share their questions, and so must word them in the same way."""
+        return problems
 
     @property
     def problem(self) -> Problem:

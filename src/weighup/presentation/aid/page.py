@@ -107,7 +107,7 @@ def build_aid(
             "aid.html",
             title=problems[0].title,
             problem=problems[0],
-            options=option_names(problems[0]),
+            options=option_names(*problems),
             offers=offers.items(),
             practice=next(filter(None, (practice_question(kit.first) for kit in kits)), None),
             asks=bool(questions),
@@ -121,13 +121,14 @@ def build_aid(
 def _kits(problems: Sequence[Problem], settings: Settings, progress: Callable[[int, int], None]) -> list[Kit]:
     steps = count(1)
     unchecked = replace(settings, checks=False)  # type: ignore[call-arg]
-    room = SAMPLE_BYTES // len(problems)
+    kind = kit_class(problems[0].decision)
+    room = (SAMPLE_BYTES - kind.EXTRA_BYTES * (len(problems) - 1)) // len(problems)
     kits = []
-    for problem in problems:
+    for problem in kind.shown_alike(problems):
         rehearsals = rehearsed(
             problem, unchecked, STEPS // len(problems), lambda: progress(min(next(steps), STEPS), STEPS)
         )
-        kit = kit_class(problem.decision)(Stage.first(problem, settings), rehearsals, room)
+        kit = kind(Stage.first(problem, settings), rehearsals, room)
         kit.check()
         kits.append(kit)
     return kits

@@ -25,7 +25,7 @@ def fact_blocks(problem: Problem) -> list[Block]:
 def _parameter_text(name: str, parameter: Parameter) -> str:
     value = _value_text(parameter)
     labels = [label for label, offered in parameter.offer if offered == parameter.written]
-    if labels and labels[0] not in (value, parameter.written):
+    if labels and labels[0].casefold() not in (value.casefold(), parameter.written.casefold()):
         value = _("{label} (the figures are for {value})").format(label=labels[0], value=value)
     return f"{parameter.description or name}: {value}."
 

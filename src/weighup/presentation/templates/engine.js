@@ -35,6 +35,7 @@ class Engine {
   constructor(content, number) {
     const parts = Object.entries(content.kits[number]).map(([key, place]) => [key, content.distinct[place]]);
     const kit = Object.fromEntries(parts);
+    kit.contrasts = kit.contrasts.map((contrast, k) => contrast && { ...contrast, gaps: kit.gaps[k] });
     Object.assign(this, { content, kit, constants: content.constants, goal: content.goal });
     const rows = [kit.samples, kit.extras].flatMap((each) => unpacked(each, kit.size));
     this.samples = new Samples(kit, this.constants, rows, kit.size);

@@ -5,12 +5,12 @@ from typing import Any
 from flask import Blueprint, request
 
 from weighup.errors import InputError
-from weighup.presentation.questions import worded
 from weighup.questions.base import Question
 from weighup.study.respondents import Visit
 from weighup.study.study import Study
 from weighup.study.web.exits import exit_after
 from weighup.study.web.owner import is_owner
+from weighup.study.web.wordings import wording_for
 
 
 def api_routes(study: Study, key: str) -> Blueprint:
@@ -73,8 +73,8 @@ def _body() -> dict[str, Any]:
     return body
 
 
-def _shown(question: Question, study: Study) -> dict[str, Any]:
-    wording = worded(question, study.problem.decision)
+def _shown(question: Question, visit: Visit) -> dict[str, Any]:
+    wording = wording_for(visit, question)
     return question.to_dict() | {"text": str(wording), "glossary": dict(wording.glossary)}
 
 
@@ -86,7 +86,7 @@ def _state(visit: Visit) -> dict[str, Any]:
         "step": visit.step,
         "recheck": visit.stored.rechecks,
         "can_recheck": visit.can_recheck,
-        "question": question and _shown(question, visit.study),
+        "question": question and _shown(question, visit),
         "result": result and result.to_dict(),
         "token": visit.stored.token,
         "exit": way_out and way_out.link,

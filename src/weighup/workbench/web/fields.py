@@ -6,11 +6,11 @@ Fields are named by position. That is safe, since a change is refused if the fil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from weighup.errors import InputError
 from weighup.files.editing.criteria import with_statement
-from weighup.files.editing.entries import Content, entry, listing, with_entry
+from weighup.files.editing.entries import Content, entry, listing, mapping, with_entry
 from weighup.files.editing.options import cell_text
 from weighup.files.faults import Fault
 
@@ -25,6 +25,12 @@ class Field:
     renames: bool = False  # then it comes after the others, which find things by their names
 
 
+class ParameterRow(NamedTuple):
+    name: str
+    label: str
+    choices: dict[str, str]
+
+
 class Fields:
     """Those of one version of a decision's content."""
 
@@ -34,6 +40,13 @@ class Fields:
         self._actions: dict[str, Callable[[Content], Content]] = {}
         self.add_entry("title", ("title",))
         self.add_entry("description", ("description",))
+        self.parameters = _parameters(content)
+        for number, parameter in enumerate(self.parameters):
+            default = entry(content, "parameters", parameter.name, "default")
+            value = entry(content, "set", parameter.name) or default
+            self.add(
+                f"parameter-{number}", value, partial(_with_parameter, parameter.name, default), redraws=True
+            )
 
     def __getitem__(self, name: str) -> Field:
         if name not in self._fields:
@@ -90,8 +103,29 @@ class Fields:
 
     def field_at(self, fault: Fault) -> tuple[str, dict[str, Any]]:
         """The field that a fault is about, or "", and the query of the page that has it."""
+        for number, parameter in enumerate(self.parameters):
+            if fault.place[:2] == ("set", parameter.name):
+                return f"parameter-{number}", {}
         name = "-".join(map(str, fault.place[:2]))
         return name if name in self else "", {}
+
+
+def _parameters(content: Content) -> list[ParameterRow]:
+    """Those that are about the person."""
+    return [
+        ParameterRow(
+            name,
+            str(entry(section, "description") or name),
+            {str(each): str(each) for each in listing(section, "choices")},
+        )
+        for name, section in mapping(entry(content, "parameters")).items()
+        if entry(section, "default") is not None
+    ]
+
+
+def _with_parameter(name: str, default: Any, content: Content, text: str) -> Content:
+    """It stays stated, so that it holds over the value in a saved interview."""
+    return with_entry(content, ("set", name), text or str(default))
 
 
 def _with_statement(key: str, number: int, content: Content, text: str) -> Content:

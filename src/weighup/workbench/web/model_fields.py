@@ -1,11 +1,11 @@
-"""The fields of a diagram or a health model: its findings, parameters, utilities and wording."""
+"""The fields of a diagram or a health model: its findings, utilities and wording."""
 
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 from weighup.files.editing import utilities
-from weighup.files.editing.entries import Content, entry, key_for, listing, mapping, with_entry
+from weighup.files.editing.entries import Content, entry, key_for, mapping
 from weighup.files.editing.utilities import FixedCell, NamedUtility
 from weighup.files.faults import Fault
 from weighup.problem import Problem
@@ -29,12 +29,6 @@ class NodeRow(NamedTuple):
         }
 
 
-class ParameterRow(NamedTuple):
-    name: str
-    label: str
-    choices: dict[str, str]
-
-
 class ModelFields(Fields):
     def __init__(self, content: Content, problem: Problem | None) -> None:
         """The fields do not depend on the problem's being sound, or a fault could not be put right."""
@@ -43,7 +37,6 @@ class ModelFields(Fields):
         self.all_cells = utilities.fixed_cells(content)
         self.cells = self.all_cells[:MOST_LISTED]
         self.nodes = _nodes(content)[:MOST_LISTED]
-        self.parameters = _parameters(content)
         for number, utility in enumerate(self.utilities):
             self._add_utility(f"utility-{number}", utility)
         for number, cell in enumerate(self.cells):
@@ -53,12 +46,6 @@ class ModelFields(Fields):
             for place, state in enumerate(node.states if node.is_outcome else ()):
                 phrase = utilities.phrases_of(content, node.name).get(state)
                 self.add(f"phrase-{number}-{place}", phrase, partial(_with_phrase, node, state))
-        for number, parameter in enumerate(self.parameters):
-            default = entry(content, "parameters", parameter.name, "default")
-            value = entry(content, "set", parameter.name) or default
-            self.add(
-                f"parameter-{number}", value, partial(_with_parameter, parameter.name, default), redraws=True
-            )
         for end in ("best", "worst"):
             for key in ("description", "utility"):
                 self.add(
@@ -71,9 +58,10 @@ class ModelFields(Fields):
     def field_at(self, fault: Fault) -> tuple[str, dict[str, Any]]:
         place = fault.place
         named = {("given", each.name): f"finding-{k}" for k, each in enumerate(self.nodes)}
-        named |= {("set", each.name): f"parameter-{k}" for k, each in enumerate(self.parameters)}
         if name := named.get(place[:2]):  # type: ignore[arg-type]
             return name, {}
+        if place[:1] == ("set",) and (found := super().field_at(fault))[0]:
+            return found
         for number, utility in enumerate(self.utilities):
             if place[1:2] == (utility.name,):
                 return f"utility-{number}-asked", {"view": "utilities"}
@@ -106,30 +94,12 @@ def _nodes(content: Content) -> list[NodeRow]:
     return rows
 
 
-def _parameters(content: Content) -> list[ParameterRow]:
-    """Those that are about the person."""
-    return [
-        ParameterRow(
-            name,
-            str(entry(section, "description") or name),
-            {str(each): str(each) for each in listing(section, "choices")},
-        )
-        for name, section in mapping(entry(content, "parameters")).items()
-        if entry(section, "default") is not None
-    ]
-
-
 def _with_cell_asked(cell: FixedCell, content: Content, _ticked: str) -> Content:
     return utilities.with_cell_asked(content, cell)
 
 
 def _with_phrase(node: NodeRow, state: str, content: Content, text: str) -> Content:
     return utilities.with_phrase(content, node.name, node.states, state, text)
-
-
-def _with_parameter(name: str, default: Any, content: Content, text: str) -> Content:
-    """It stays stated, so that it holds over the value in a saved interview."""
-    return with_entry(content, ("set", name), text or str(default))
 
 
 def _with_anchor(end: str, key: str, content: Content, text: str) -> Content:

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from weighup.errors import InputError
 from weighup.files.cells import read_cell
 from weighup.files.editing import criteria, options, utilities
-from weighup.files.editing.entries import Content, entry, with_entry
+from weighup.files.editing.entries import Content, entry, mapping, with_entry
 from weighup.files.faults import Fault
+from weighup.files.formulas import name_pattern
 from weighup.files.problems import content_draft
 from weighup.files.reading import folded
 from weighup.files.sheets.notation import CURRENCY, Notation, looks_like_level
@@ -81,7 +82,8 @@ def _directions(content: Content, name: str) -> Iterator[Remedy]:
 
 def _holds_words(content: Content, name: str) -> bool:
     levels = levels_of(content, name)
-    return len(levels) > 1 and not any(map(looks_like_level, levels))
+    parameters = re.compile(rf"(?<!\w){name_pattern(mapping(entry(content, 'parameters')))}", re.IGNORECASE)
+    return len(levels) > 1 and not any(looks_like_level(each) or parameters.search(each) for each in levels)
 
 
 def _as_words(name: str) -> Iterator[Remedy]:

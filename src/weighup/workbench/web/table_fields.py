@@ -10,6 +10,7 @@ from weighup.files.editing import criteria, options
 from weighup.files.editing.criteria import ScaleKind
 from weighup.files.editing.entries import Content, entry, listing, with_entry
 from weighup.files.faults import Fault
+from weighup.files.own_columns import NEEDS_A_RANGE
 from weighup.files.reading import folded
 from weighup.files.tree_section import entries_of
 from weighup.presentation.blocks import Branch
@@ -147,6 +148,8 @@ class TableFields(Fields):
                 return self._setting_at(f"criterion-{named[-1]}", fault) if named else "", {
                     "view": "criteria"
                 }
+            case ("set", *_):
+                return super().field_at(fault)
             case ("cost", *_):
                 return "cost", {"view": "criteria"}
             case ("known" | "deal_breakers", *_):
@@ -155,6 +158,8 @@ class TableFields(Fields):
 
     def _setting_at(self, stem: str, fault: Fault) -> str:
         """The one of a criterion's fields that the fault is about."""
+        if fault.cause.startswith(NEEDS_A_RANGE):
+            return f"{stem}-worst"
         if self[f"{stem}-scale"].value and "worst and best" in fault.cause:
             return f"{stem}-best" if self[f"{stem}-worst"].value else f"{stem}-worst"
         return next(name for key in ("labels", "peak-0", "scale") if (name := f"{stem}-{key}") in self)

@@ -1,6 +1,7 @@
 """Named parameters, such as age, and the figures that they select or interpolate."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -66,7 +67,7 @@ def read_parameters(
                             key: read(value, f"{name}, for {derived.by} {key}")
                             for key, value in derived.values.items()
                         }
-                        numbers[name] = _derived(derived, values, inputs, figures)
+                        numbers[name] = derived_value(derived, values, inputs, figures)
             elif section := faults.section(InputSection, data, "parameters", name):
                 for value_offered in section.offer.values():
                     _input(section, value_offered)
@@ -98,33 +99,41 @@ def _input(section: InputSection, text: str) -> Parameter:
     return Parameter(value, (), section.low, section.high, section.description)
 
 
-def _derived(
+def selected_key(section: DerivedSection, inputs: Mapping[str, Parameter]) -> str | None:
+    """The one of its values that applies. None if they are interpolated."""
+    if section.by not in inputs:
+        raise InputError(unknown("parameter with a default", section.by, inputs))
+    by = inputs[section.by]
+    if isinstance(by.value, str):
+        if set(section.values) != set(by.choices):
+            raise InputError(f"needs one value for each of {', '.join(by.choices)}")
+        return by.value
+    keys = sorted(section.values, key=read_number)
+    places = [read_number(key) for key in keys]
+    if by.value < places[0] or (by.value > places[-1] and section.between != "step"):
+        raise InputError(
+            f"has figures for {section.by} {places[0]:g} to {places[-1]:g}, but {section.by} is {by.value:g}"
+        )
+    return keys[bisect_right(places, by.value) - 1] if section.between == "step" else None
+
+
+def derived_value(
     section: DerivedSection,
     values: Mapping[str, Polynomial],
     inputs: Mapping[str, Parameter],
     figures: FigureReader,
 ) -> Polynomial:
-    if section.by not in inputs:
-        raise InputError(unknown("parameter with a default", section.by, inputs))
-    by = inputs[section.by]
-    if isinstance(by.value, str):
-        if set(values) != set(by.choices):
-            raise InputError(f"needs one value for each of {', '.join(by.choices)}")
-        return values[by.value]
-    keys = sorted(values, key=read_number)
+    """`values` are the section's own, as they were read."""
+    if (key := selected_key(section, inputs)) is not None:
+        return values[key]
+    place, keys = float(inputs[section.by].value), sorted(values, key=read_number)
     places, levels = np.array([read_number(key) for key in keys]), [values[key] for key in keys]
-    if by.value < places[0] or (by.value > places[-1] and section.between != "step"):
-        raise InputError(
-            f"has figures for {section.by} {places[0]:g} to {places[-1]:g}, but {section.by} is {by.value:g}"
-        )
-    if section.between == "step":
-        return levels[np.searchsorted(places, by.value, side="right") - 1]
     if section.between == "linear":
-        return _interpolated(by.value, places, levels)
+        return _interpolated(place, places, levels)
     if any(is_constant(level) and level.get((), 0.0) <= 0 for level in levels):
         raise InputError("'between: log' needs values above 0")
     logs = [figures.applied("ln", [level], None) for level in levels]
-    return figures.applied("exp", [_interpolated(by.value, places, logs)], None)
+    return figures.applied("exp", [_interpolated(place, places, logs)], None)
 
 
 def _interpolated(place: float, places: Array, levels: Sequence[Polynomial]) -> Polynomial:
