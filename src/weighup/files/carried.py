@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from weighup.decisions.diagrams.spelling import fitting, matched
-from weighup.decisions.outcomes import OutcomeDecision
 from weighup.errors import InputError, unknown
 from weighup.files.diagram_file.given import parted
 from weighup.problem import Problem
@@ -69,8 +68,7 @@ def carried_parameters(saved: Mapping[str, Any], problem: Problem, parameters: o
     names = [
         name for key in ("parameters", "elicit", "states", "burdens") for name in _section(document, key)
     ]
-    if isinstance(problem.decision, OutcomeDecision):
-        names += problem.decision.unknowns
+    names += problem.settable_unknowns
     if problem.prior and problem.prior.covariate:
         names.append(problem.prior.covariate)
     earlier = _section(saved, "set")

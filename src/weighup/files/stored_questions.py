@@ -8,8 +8,7 @@ from typing import Any
 from pydantic import create_model
 
 from weighup.decisions.base import Decision
-from weighup.decisions.table import Table
-from weighup.errors import InputError, unknown
+from weighup.errors import unknown
 from weighup.files.faults import Faults, Section
 from weighup.files.objects import as_document
 from weighup.questions.base import Question
@@ -25,8 +24,6 @@ def is_own_pair(data: Mapping[str, Any]) -> bool:
 def question_from(data: Mapping[str, Any], decision: Decision, offered: Iterable[Question]) -> Question:
     """`offered` are those that it may have been taken from."""
     if is_own_pair(data):
-        if not isinstance(decision, Table):
-            raise InputError("comparisons of your own need a table; here, answer the questions of ask()")
         return own_comparison(decision, data["a"], data["b"])
     # The order of a gamble's outcomes has a meaning, and a round trip through JSON may have lost it.
     written = as_document(data)

@@ -103,6 +103,11 @@ class Problem(ABC):
         """Whatever its options have levels on."""
         return ()
 
+    @property
+    def settable_unknowns(self) -> tuple[str, ...]:
+        """Those that a person may state with `set`, and is then not asked about."""
+        return ()
+
     def draw(self, size: int, random: Random) -> Array:
         """(rows, size) people from the prior."""
         return self.space.draw(size, random)

@@ -27,6 +27,10 @@ class OutcomeProblem(Problem):
 
     decision: OutcomeDecision
 
+    @property
+    def settable_unknowns(self) -> tuple[str, ...]:
+        return self.decision.unknowns
+
     @cached_property
     def allowed(self) -> Allowed:
         return Allowed.of(self.decision.unknowns, self.decision.model.ranges, self.statements)

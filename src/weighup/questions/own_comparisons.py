@@ -6,6 +6,7 @@ from numbers import Real
 
 import numpy as np
 
+from weighup.decisions.base import Decision
 from weighup.decisions.measurements import Missing
 from weighup.decisions.table import Table
 from weighup.errors import InputError, unknown
@@ -13,11 +14,13 @@ from weighup.questions.comparisons import Comparison
 from weighup.values.criteria import BEYOND, Criterion
 
 
-def own_comparison(table: Table, a: object, b: object) -> Comparison:
+def own_comparison(table: Decision, a: object, b: object) -> Comparison:
     """Each side is an option's name, or a mapping from criteria to levels.
 
     A pair in which one side is better for everyone counts as a check, since it shows only care.
     """
+    if not isinstance(table, Table):
+        raise InputError("comparisons of your own need a table; here, answer the questions of ask()")
     first, second = _levels(table, a), _levels(table, b)
     if isinstance(a, Mapping) and isinstance(b, Mapping) and first.keys() != second.keys():
         raise InputError("the sides name different criteria; give both a level for each")

@@ -5,7 +5,6 @@ from pathlib import Path
 from threading import RLock
 
 from weighup.api import Interview
-from weighup.decisions.outcomes import OutcomeDecision
 from weighup.errors import InputError
 from weighup.files.groups import Revision
 from weighup.files.paths import checked_path
@@ -34,9 +33,8 @@ def revision_to(problem: Problem) -> Revision:
     document = problem.document
     found = {fact.node for fact in facts_of(problem) if not fact.is_implied}
     unobserved = [node for node in document.get("nodes") or {} if node not in found]
-    unknowns = problem.decision.unknowns if isinstance(problem.decision, OutcomeDecision) else ()
     unset = [name for name in document.get("parameters") or {} if name not in (document.get("set") or {})]
-    return Revision(problem, dict.fromkeys(unobserved), dict.fromkeys([*unknowns, *unset]))
+    return Revision(problem, dict.fromkeys(unobserved), dict.fromkeys([*problem.settable_unknowns, *unset]))
 
 
 def resumed(record: Record, problem: Problem, name: str | None = None) -> CoreInterview:

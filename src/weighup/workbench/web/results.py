@@ -18,14 +18,11 @@ from weighup.workbench.committee import OWN
 from weighup.workbench.decision import ChangedError, DecisionFile
 from weighup.workbench.sitting import Sitting, resumed
 from weighup.workbench.web.asking import own_sitting
-from weighup.workbench.web.editor import fields_of, paged
+from weighup.workbench.web.editors import editor_of
 from weighup.workbench.web.fault_words import reworded
 from weighup.workbench.web.layout import bench, decision_named, is_scripted, page, plainly
-from weighup.workbench.web.table_fields import TableFields
 
 routes = Blueprint("results", __name__)
-
-WHAT_IF_ROWS = 12  # the leaders come first, and the rest are a page away
 
 
 def own_report(sitting: Sitting) -> Page:
@@ -39,15 +36,9 @@ def own_report(sitting: Sitting) -> Page:
 @routes.get("/d/<name>/result")
 def result(name: str, tried: Mapping[str, str] | None = None, outcome: list[Block] | None = None) -> str:
     decision = decision_named(name)
-    sitting, fields = own_sitting(decision), fields_of(decision)
+    sitting = own_sitting(decision)
+    editor = editor_of(decision)
     found = sitting.interview.result()
-    listing: dict[str, Any] = {"rows": None, "find": ""}
-    if isinstance(fields, TableFields):
-        places = {option: place for place, option in enumerate(found.ranking)}
-        order = sorted(
-            range(len(fields.options)), key=lambda row: places.get(fields.options[row], len(places))
-        )
-        listing = paged(fields, order, request.args.to_dict(), WHAT_IF_ROWS)
     return page(
         "result.html",
         lead=own_report(sitting).lead,
@@ -55,10 +46,10 @@ def result(name: str, tried: Mapping[str, str] | None = None, outcome: list[Bloc
         set_aside=found.set_aside,
         answers=len(found.exchanges),
         has_more=bool(sitting.stage.question),
-        fields=fields,
+        fields=editor.fields,
         tried=tried or {},
         outcome=outcome or [],
-        **listing,
+        **editor.what_if_rows(found, request.args.to_dict()),
     )
 
 
@@ -68,10 +59,10 @@ def what_if(name: str) -> Any:
     decision = decision_named(name)
     if decision.digest != request.form.get("seen"):
         raise ChangedError
-    tried = fields_of(decision).changed(request.form)
+    tried = editor_of(decision).fields.changed(request.form)
     if request.form.get("action") == "keep" and not decision.base:
         _tried_problem(decision, tried)
-        bench().decisions.change(name, decision.digest, lambda each: fields_of(each).applied(tried))
+        bench().decisions.change(name, decision.digest, lambda each: editor_of(each).fields.applied(tried))
         return redirect(url_for(".result", name=name), 303)
     outcome = _outcome(decision, tried) if tried else []
     if is_scripted():
@@ -80,7 +71,7 @@ def what_if(name: str) -> Any:
 
 
 def _tried_problem(decision: DecisionFile, tried: Mapping[str, str]) -> Problem:
-    draft = content_draft(fields_of(decision).applied(tried), decision.path)
+    draft = content_draft(editor_of(decision).fields.applied(tried), decision.path)
     if not draft.problem:
         fault = draft.faults[0]
         subject = ", ".join(map(str, fault.place[1:]))
