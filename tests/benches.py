@@ -7,7 +7,6 @@ import sys
 from contextlib import contextmanager
 from io import BytesIO
 
-import openpyxl
 from waiting import started
 
 from weighup.workbench.bench import Workbench
@@ -40,17 +39,6 @@ TENDER = [
     ["Audit", "max", 25, "Good", "Fair", "Excellent", "Poor", "Poor"],
     ["Response (hours)", "min", 15, 12, 8, 4, 2, 14],
 ]
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(data := BytesIO())
-    return data.getvalue()
 
 
 def words(response):

@@ -2,8 +2,8 @@
 
 import zipfile
 
-import openpyxl
 import pytest
+from workbooks import workbook
 
 import weighup
 from weighup import InputError
@@ -59,10 +59,7 @@ def test_an_ods_may_repeat_a_little_and_end_in_empty_rows(folder):
 
 def xlsx(folder, uses):
     """openpyxl writes text into each cell, so its numbers are turned into pointers to a shared string."""
-    book = openpyxl.Workbook()
-    for _ in range(uses):
-        book.active.append([0])
-    book.save(folder / "plain.xlsx")
+    workbook(Sheet=[[0]] * uses).save(folder / "plain.xlsx")
     with zipfile.ZipFile(folder / "plain.xlsx") as plain, zipfile.ZipFile(folder / "t.xlsx", "w") as archive:
         for name in set(plain.namelist()) - {"xl/sharedStrings.xml"}:
             archive.writestr(name, plain.read(name).replace(b't="n"', b't="s"'))

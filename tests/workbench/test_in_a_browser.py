@@ -1,9 +1,10 @@
 import base64
 from urllib.parse import urlsplit
 
-from benches import FLATS, TENDER, running, workbook
+from benches import FLATS, TENDER, running
 from browsing import assert_accessible, opened
 from playwright.sync_api import expect
+from workbooks import workbook_bytes
 
 import weighup
 
@@ -52,7 +53,7 @@ def test_from_a_dropped_workbook_to_a_study_with_a_kill_in_the_middle(browser, t
         page, trouble = visited(browser, link, 1280)
         assert "key" not in page.url
         assert_accessible(page)
-        page.evaluate(DROP, ["Tender.xlsx", base64.b64encode(workbook(Bids=TENDER)).decode()])
+        page.evaluate(DROP, ["Tender.xlsx", base64.b64encode(workbook_bytes(Bids=TENDER)).decode()])
         page.click("text=The options are the columns")
         page.wait_for_selector("text=The table as it was read")
         assert_accessible(page)

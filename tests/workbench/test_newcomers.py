@@ -4,7 +4,8 @@ import html
 import re
 
 import pytest
-from benches import FLATS, answered, value_of, words, workbook
+from benches import FLATS, answered, value_of, words
+from workbooks import workbook_bytes
 
 import weighup
 
@@ -21,7 +22,7 @@ MEALS = [
 def test_only_the_options_words_are_offered_as_labels(user, in_columns):
     rows = [list(row) for row in (MEALS if in_columns else zip(*MEALS, strict=True))]
     rows[3 if in_columns else 1][1 if in_columns else 3] = None  # words with a direction are not left out
-    review = user.drop("meals.xlsx", workbook(Bids=rows))
+    review = user.drop("meals.xlsx", workbook_bytes(Bids=rows))
     if in_columns:
         review = user.press(review, "The options are the columns")
     assert re.findall(r"<textarea[^>]*>(.*?)</textarea>", review.text, re.DOTALL) == [

@@ -1,7 +1,8 @@
 import json
 
 import pytest
-from benches import TENDER, User, words, workbook
+from benches import TENDER, User, words
+from workbooks import workbook_bytes
 
 import weighup
 
@@ -13,7 +14,7 @@ def loaded(user, response):
 
 
 def test_a_tender_is_settled_by_one_button_and_says_what_was_left_out(user):
-    content = workbook(Bids=TENDER)
+    content = workbook_bytes(Bids=TENDER)
     review = user.drop("Tender 1.xlsx", content)
     assert "Are the options in columns?" in words(review) and "Yes," not in words(review)
     problem = loaded(user, user.accept(user.press(review, "The options are the columns")))
@@ -29,7 +30,7 @@ def test_a_tender_is_settled_by_one_button_and_says_what_was_left_out(user):
 
 
 def test_each_guess_can_be_overruled_and_the_choices_outlive_a_restart(user):
-    review = user.press(user.drop("t.xlsx", workbook(Bids=TENDER)), "The options are the columns")
+    review = user.press(user.drop("t.xlsx", workbook_bytes(Bids=TENDER)), "The options are the columns")
     for label in ("Lower: Staff", "Reverse: Audit", "Leave out: Budget", "Leave out: Response"):
         review = user.press(review, label)
     unit = json.dumps({"name": "unit", "value": "", "subject": "Staff"})
@@ -42,7 +43,7 @@ def test_each_guess_can_be_overruled_and_the_choices_outlive_a_restart(user):
 
 
 def test_a_choice_can_be_taken_back(user):
-    review = user.press(user.drop("t.xlsx", workbook(Bids=TENDER)), "The options are the columns")
+    review = user.press(user.drop("t.xlsx", workbook_bytes(Bids=TENDER)), "The options are the columns")
     assert "Are the options in columns?" in words(user.post(review.request.path, undo=0))
 
 
@@ -68,7 +69,7 @@ def test_a_column_of_words_can_be_given_an_order(user):
 
 def test_another_sheet_forgets_what_was_said_of_the_first(user):
     first, second = ([["Name", name, "B"], ["", "max", "max"], ["x", 1, 4], ["y", 3, 2]] for name in "AC")
-    review = user.press(user.drop("two.xlsx", workbook(One=first, Two=second)), "One:")
+    review = user.press(user.drop("two.xlsx", workbook_bytes(One=first, Two=second)), "One:")
     review = user.press(user.press(review, "Lower: A"), "Sheet “Two”")
     assert loaded(user, user.accept(review)).unknowns == ("C", "B")
 

@@ -4,7 +4,8 @@ import html
 import re
 
 import pytest
-from benches import TENDER, words, workbook
+from benches import TENDER, words
+from workbooks import workbook_bytes
 
 import weighup
 
@@ -43,7 +44,7 @@ def blank(user, first=("3", "5"), second=("1", "2")):
 
 
 def tender(user, weights):
-    review = user.press(user.drop("t.xlsx", workbook(Bids=TENDER)), "The options are the columns")
+    review = user.press(user.drop("t.xlsx", workbook_bytes(Bids=TENDER)), "The options are the columns")
     user.accept(user.press(review, weights))
     return "t.yaml"
 

@@ -3,9 +3,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
+from workbooks import workbook
 
 from weighup.errors import InputError
 from weighup.files.choice_data import tables, tasks
@@ -228,9 +228,7 @@ def test_a_criterion_with_no_range_takes_percent_and_direction():
 
 
 def test_a_workbook_s_percent_format_counts():
-    book = openpyxl.Workbook()
-    for row in (["task", "chosen", "risk"], [1, 1, 0.005], [1, 0, 0.01]):
-        book.active.append(row)
+    book = workbook(Sheet=[["task", "chosen", "risk"], [1, 1, 0.005], [1, 0, 0.01]])
     book.active["C2"].number_format = book.active["C3"].number_format = "0.0%"
     book.save("t.xlsx")
     assert read_experiment("t.xlsx", [RISK]).levels.ravel().tolist() == [0.005, 0.01]

@@ -1,10 +1,10 @@
 import zipfile
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 from support import core, run
+from workbooks import workbook
 
 import weighup
 from weighup import InputError
@@ -24,17 +24,6 @@ def assert_is_the_table(problem):
 def written(folder, text, encoding="utf-8", name="t.csv"):
     (folder / name).write_bytes(text.encode(encoding))
     return name
-
-
-def workbook(folder, **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(folder / "t.xlsx")
-    return book
 
 
 @pytest.mark.parametrize(
@@ -125,16 +114,16 @@ def test_uncertain_cells_and_column_pairs(folder):
 
 
 def test_workbooks_and_their_sheets(folder):
-    workbook(folder, about=[["Read me"]], cars=[["Cars"], [], *([None, *row] for row in ROWS)])
+    workbook(about=[["Read me"]], cars=[["Cars"], [], *([None, *row] for row in ROWS)]).save("t.xlsx")
     assert_is_the_table(weighup.load("t.xlsx"))
-    workbook(folder, old=ROWS[:-1], new=ROWS)
+    workbook(old=ROWS[:-1], new=ROWS).save("t.xlsx")
     with pytest.raises(InputError, match=r"(?s)'old', 'new'.*--sheet"):
         weighup.load("t.xlsx")
     assert_is_the_table(weighup.load("t.xlsx", sheet="New"))
 
 
 def test_a_workbooks_percentages(folder):
-    book = workbook(folder, cars=[["Car", "Price", "Range", "Faults (%)"], *ROWS[1:]])
+    book = workbook(cars=[["Car", "Price", "Range", "Faults (%)"], *ROWS[1:]])
     for cell in book["cars"]["D"][2:]:
         cell.number_format = "0.0%"
     book.save("t.xlsx")
@@ -179,7 +168,7 @@ def test_convert_gives_the_same_problem_and_keeps_edits(folder):
 
 
 def test_workbooks_that_would_fill_memory_are_refused(folder):
-    book = workbook(folder, cars=ROWS)
+    book = workbook(cars=ROWS)
     book["cars"]["XFD1000000"] = 1
     book.save("t.xlsx")
     row = '<table:table-row table:number-rows-repeated="999999"><table:table-cell office:value="1" table:number-columns-repeated="999"/>'

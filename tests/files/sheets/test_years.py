@@ -4,10 +4,10 @@ import io
 import json
 import random
 
-import openpyxl
 import pandas as pd
 import pytest
 from support import core, run
+from workbooks import workbook
 
 import weighup
 from weighup.errors import InputError
@@ -105,10 +105,7 @@ def test_files_as_people_save_them(load, text):
 
 
 def test_workbooks_and_frames(folder):
-    book = openpyxl.Workbook()
-    for row in [["PSA"], [], list(frame().columns), *frame().values.tolist()]:
-        book.active.append(row)
-    book.save(folder / "psa.xlsx")
+    workbook(Sheet=[["PSA"], [], list(frame().columns), *frame().values.tolist()]).save(folder / "psa.xlsx")
     indexed = [frame().set_index(keys) for keys in ("draw", "strategy", ["draw", "strategy"])]
     categorical = long_form().astype({"state": "category", "strategy": "category"})
     for source in ("psa.xlsx", frame(), frame()[::-1], categorical, *indexed):
