@@ -365,3 +365,18 @@ def test_a_stated_weight_is_not_credited_to_the_members():
     team = weighup.group([interviewed(problem, [0.4, 0.4, 0.2], 2, seed=seed) for seed in (1, 2)])
     findings = weighup.report(team).to_frames()["Where they differ"].set_index("Name")["Finding"]
     assert findings["criterion 3"] == "stated"
+
+
+def test_members_names_change_no_chance():
+    problem = scores([[90, 10, 40], [10, 90, 40], [45, 45, 60]])
+    members = [interviewed(problem, weights, 2) for weights in ([0.5, 0.3, 0.2], [0.3, 0.5, 0.2])]
+    one, other = (weighup.group({name: members[0], "Bo": members[1]}) for name in ("me", "Organiser"))
+    assert 0.1 < one.chance_best < 0.95
+    assert one.chance_best == other.chance_best
+
+
+def test_members_with_the_same_answers_have_independent_samples():
+    problem = scores([[90, 10], [10, 90]])
+    team = weighup.group({name: weighup.Interview(problem) for name in "ab"})
+    first, second = (member.samples(2000)[0] for member in team._conclusions.group.members)
+    assert abs(np.corrcoef(first, second)[0, 1]) < 0.1

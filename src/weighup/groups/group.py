@@ -87,11 +87,15 @@ class Group:
 
     @classmethod
     def of(cls, problem: Problem, members: Sequence[Member]) -> "Group":
-        return cls(problem, tuple(members), tuple(map(setting_of(problem).contribution, members)))
+        seated: list[Member] = []
+        for member in members:
+            seated.append(member.among(seated))
+        return cls(problem, tuple(seated), tuple(map(setting_of(problem).contribution, seated)))
 
     def with_member(self, place: int, member: Member) -> "Group":
         """In place of the one there, as after they have answered."""
         members, contributions = list(self.members), list(self.contributions)
+        member = member.among(members[:place] + members[place + 1 :])
         members[place], contributions[place] = member, setting_of(self.problem).contribution(member)
         return Group(self.problem, tuple(members), tuple(contributions))
 

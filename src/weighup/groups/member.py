@@ -1,5 +1,6 @@
 """One member of a group: what their own answers say, and nobody else's."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -22,6 +23,7 @@ class Member:
     say: float  # beside the others'
     result: Result  # of their own interview
     current: tuple[Exchange, ...]  # those that apply, since their last recheck began
+    twin: int = 0  # tells apart those of a group who gave the very same answers
 
     @classmethod
     def at(cls, stage: Stage, name: str, say: float) -> "Member":
@@ -51,6 +53,17 @@ class Member:
         return self.result.belief
 
     @cached_property
+    def answers_text(self) -> str:
+        answers = [(each.question.to_dict(), each.answer) for each in self.result.exchanges]
+        return json.dumps(answers, sort_keys=True)
+
+    def among(self, others: Sequence["Member"]) -> "Member":
+        """With samples that are independent of theirs."""
+        taken = {other.twin for other in others if other.answers_text == self.answers_text}
+        twin = min(set(range(len(taken) + 1)) - taken)
+        return self if twin == self.twin else replace(self, twin=twin)
+
+    @cached_property
     def mean_terms(self) -> Array:
         return self.belief.average(terms_of(self.belief.decision, self.belief.samples))
 
@@ -61,6 +74,7 @@ class Member:
 
     def samples(self, size: int) -> Array:
         """(rows, size) equally likely ones, in an order that has nothing to do with any other member's."""
-        random = random_for(0, 0, f"member {self.name}")
+        # Seeded by the answers, so that neither a name nor a place in the list changes a result.
+        random = random_for(0, self.twin, f"member {self.answers_text}")
         chosen = random.permutation(resample(self.belief.weights, size, random))
         return np.asarray(self.belief.samples.take(chosen, axis=1))
