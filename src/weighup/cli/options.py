@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import shlex
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -10,6 +11,7 @@ import click
 
 from weighup.cli.output import console, print_blocks, printable, working
 from weighup.errors import InputError
+from weighup.guesses import Setting
 
 if TYPE_CHECKING:
     from weighup.api import Interview, Problem
@@ -204,9 +206,42 @@ def load_problem(source: str, options: dict[str, Any], **more: Any) -> "Problem"
     """Takes the options about reading the problem out of `options`."""
     start_engine()
     from weighup.api import load
+    from weighup.files.faults import Refusal
 
     reading = stated({name: options.pop(name) for name in READING}) | more
-    return load(source, **reading, ask=_ask if sys.stdin and sys.stdin.isatty() else None)
+    answered: list[Setting] = []
+
+    def ask(doubt: "Doubt") -> str | bool:
+        ruling = _ask(doubt)
+        answered.append(doubt.settings[list(doubt.choices).index(ruling)])
+        return ruling
+
+    try:
+        problem = load(source, **reading, ask=ask if _is_at_a_terminal() else None)
+    except Refusal as refusal:
+        if not any(fix.name == "minimize" for fault in refusal.faults for fix in fault.fixes):
+            raise
+        raise InputError(f"{refusal}\n{_how_to_keep(source, 'those options')}") from None
+    if answered and click.get_current_context().info_name != "convert":
+        click.echo(printable(_how_to_keep(source, " ".join(map(str, answered)))), err=True)
+    return problem
+
+
+def _is_at_a_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty())
+
+
+def _how_to_keep(source: str, settings: str) -> str:
+    """What was said about a file lasts only for one command."""
+    path = Path(source)
+    output = path.with_suffix(".yaml")
+    if output.exists():
+        output = path.with_name(f"{path.stem}-converted.yaml")
+    command = f"weighup convert {shlex.quote(source)} -o {shlex.quote(str(output))}"
+    return (
+        f"To say it only once, run `{command}` with {settings}, and use that file from then on. "
+        f"Or if you have answered with `ask --save FILE`, give any command that FILE in place of {source}."
+    )
 
 
 def _ask(doubt: "Doubt") -> str | bool:
@@ -250,7 +285,7 @@ def open_interview(source: str, options: dict[str, Any], saved: Path | None = No
             )
     else:
         options["parameters"] = {name: value for name, value in parameters.items() if value}
-        problem = load_problem(source, options)
+        problem = load_problem(source, options, earlier=_criteria_in(saved))
     with working("Going through the answers so far"):
         interview = Interview.resume(
             saved or source, problem, given=given, parameters=parameters, **stated(options)
@@ -258,3 +293,12 @@ def open_interview(source: str, options: dict[str, Any], saved: Path | None = No
     for sentence in interview.carried_over:
         click.echo(printable(sentence), err=True)
     return interview
+
+
+def _criteria_in(saved: Path | None) -> dict[str, Any]:
+    """So that a sheet's directions need not be given again."""
+    from weighup.files.records import open_record
+    from weighup.files.tree_section import leaves_of
+
+    criteria = open_record(saved).document.get("criteria") if saved else None
+    return {name: leaf.section for name, leaf in leaves_of(criteria).items()}

@@ -3,6 +3,7 @@
 from typing import Any
 
 from weighup.errors import InputError, listed
+from weighup.files.editing.criteria import labels_of, scale_of
 from weighup.files.faults import Faults
 from weighup.files.guesses import Doubt, Ruling, setting
 from weighup.files.reading import Reading, Source, folded, matched
@@ -37,7 +38,8 @@ def with_directions(source: Source, reading: Reading, faults: Faults) -> Any:
         direction = stated.get(name)
         if not direction and isinstance(section, dict) and section.keys() <= SAY_NOTHING_OF_DIRECTION:
             is_cost = folded(name) == folded(document.get("cost", ""))
-            direction = "lower" if is_cost else _asked(leaf, options, source, reading)
+            direction = "lower" if is_cost else _remembered(name, source, reading)
+            direction = direction or _asked(leaf, options, source, reading)
             if not direction:
                 missing.append(name)
         if direction != "ignore":
@@ -79,6 +81,19 @@ def _stated(source: Source, reading: Reading) -> dict[str, str]:
         raise InputError(f"{listed(sorted(both))} is given to both --minimize and --maximize")
     ignored = matched(reading.ignore, known, "--ignore")
     return dict.fromkeys(lower, "lower") | dict.fromkeys(higher, "higher") | dict.fromkeys(ignored, "ignore")
+
+
+def _remembered(name: str, source: Source, reading: Reading) -> str | None:
+    """The direction that saved answers were given under."""
+    section = reading.earlier.get(name)
+    scale = scale_of(section)
+    if name not in source.orders:
+        return scale if scale in ("higher", "lower") else None
+    saved = labels_of(section) if scale == "labels" else []
+    places = [source.orders[name].index(label) for label in saved if label in source.orders[name]]
+    if len(places) < 2:
+        return None
+    return "higher" if places[0] < places[-1] else "lower"
 
 
 def _asked(leaf: TreeEntry, options: dict[str, Any], source: Source, reading: Reading) -> str | None:

@@ -55,6 +55,7 @@ class Reading:
     recall: str | None = None  # what a diagram's decisions know, where its file lets them forget
     ask: Callable[[Doubt], Ruling] | None = None  # settles a doubt, with one of its choices
     corrections: Mapping[tuple[str, At], str] = field(default_factory=dict)  # cells' text, by sheet and place
+    earlier: Mapping[str, Any] = field(default_factory=dict)  # criteria as a saved interview describes them
     holds_ranges: bool = True  # a study does that itself, unless it has begun already
     described: Sequence[str] = ()  # columns that a problem file makes criteria, whatever they hold
     states: Mapping[str, object] = field(default_factory=dict)  # those that a problem file describes

@@ -23,6 +23,11 @@ RELATION = rf"{COMPARISON}|to\b"
 NOT_LINEAR = "each side must be a sum of multiples, such as '2 * A + B', or a ratio 'A / B'"
 # Weights rounded to whole percents are each off by up to half of one. A larger gap is likelier a slip.
 ROUNDING_OF_ONE, ROUNDING_OF_ALL = 0.00501, 0.0501
+AMOUNT_OF_MONEY = re.compile(
+    r"\s*(?P<sign>[£$¥€]?)\s*(?P<digits>-?(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?)\s*"
+)
+# The two readings of 12,000 are 1,000 times apart. If one is within this factor of a range, the other is not.
+THOUSANDS_REACH = 10
 
 
 def read_statement(
@@ -125,6 +130,10 @@ def read_condition(text: str, criteria: Sequence[Criterion], what: str = "criter
         rf"\s+and\s+(?={name_pattern(names)})", text.strip()[:MOST_CHARACTERS], flags=re.IGNORECASE
     ):
         if not (match := re.fullmatch(test + "(.+)", part, re.IGNORECASE)):
+            if re.fullmatch(r"\d{1,3}", part):
+                raise InputError(
+                    f"found only {part!r}; inside [ ], a comma ends a test, so put the test in quotes"
+                )
             name, *rest = re.split(COMPARISON, part)
             raise InputError(
                 unknown(what, name.strip(), names)
@@ -147,11 +156,25 @@ def read_level(value: object, criterion: Criterion) -> float:
     """One exact level, on the criterion's scale."""
     if criterion.labels:
         return read_label(value, criterion.labels)
-    level, percent, _ = read_cell(value, criterion.unit)
+    written = _plainly(value, criterion) if isinstance(value, str) else value
+    level, percent, _ = read_cell(written, criterion.unit)
     if not isinstance(level, float):
         raise InputError(f"expected one exact level, found {value!r}")
     check_scale(level, percent, criterion)
     return level
+
+
+def _plainly(text: str, criterion: Criterion) -> str:
+    """Without a currency sign that adds nothing, and without commas that can only mark thousands."""
+    match = AMOUNT_OF_MONEY.fullmatch(text.strip().removesuffix(criterion.unit).removeprefix(criterion.unit))
+    if not match or criterion.percent or (criterion.unit and match["sign"] not in criterion.unit):
+        return text
+    digits = match["digits"].replace(",", "")
+    size = max(abs(criterion.worst), abs(criterion.best))
+    could_be_decimal = match["digits"].count(",") == 1 and "." not in digits
+    fits_the_range = size / THOUSANDS_REACH <= abs(float(digits)) <= size * THOUSANDS_REACH
+    has_telling_sign = any(sign in text for sign in "£$¥")  # these are not written with a decimal comma
+    return digits if not could_be_decimal or fits_the_range or has_telling_sign else text
 
 
 def check_scale(level: float, percent: bool, criterion: Criterion) -> None:

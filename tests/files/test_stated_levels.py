@@ -1,0 +1,44 @@
+"""Levels in deal-breakers, as people write amounts."""
+
+import pytest
+
+import weighup
+
+
+def ruled_out(test, unit, costs=(7800, 11_900, 12_500)):
+    options = {
+        name: {"Cost": cost, "Size": size} for size, (name, cost) in enumerate(zip("ABC", costs, strict=True))
+    }
+    criteria = {"Cost": {"better": "lower", "unit": unit}, "Size": {"better": "higher"}}
+    problem = weighup.from_dict({"criteria": criteria, "options": options, "deal_breakers": [test]})
+    return list(problem._core.decision.ruled_out)
+
+
+@pytest.mark.parametrize(
+    ("level", "unit"),
+    [
+        ("£12,000", "£"),
+        ("£12,000", ""),
+        ("£12000", "£/yr"),
+        ("12,000", ""),
+        ("12,000 €", "€"),
+        ("11,900.50", ""),
+    ],
+)
+def test_a_comma_that_can_only_mark_thousands_is_read(level, unit):
+    assert ruled_out(f"Cost > {level}", unit) == ["C"]
+
+
+@pytest.mark.parametrize(
+    ("test", "unit", "cause"),
+    [
+        ("Cost > 12,000", "€", "ambiguous"),
+        ("Cost > 12,5", "", "ambiguous"),
+        ("Cost > £12,000", "£", "far outside"),
+        ("Cost > $12", "€", "expected a level"),
+        ("000", "", "put the test in quotes"),
+    ],
+)
+def test_any_other_is_refused(test, unit, cause):
+    with pytest.raises(weighup.InputError, match=cause):
+        ruled_out(test, unit, costs=(7.8, 11.9, 12.5))
