@@ -31,3 +31,8 @@ class Condition:
         for criterion, comparison, level in self.tests:
             held = held & COMPARISONS[comparison](levels[criterion], level)
         return held
+
+
+def ruled_out_notes(ruled_out: Mapping[str, str]) -> list[str]:
+    """From each option that a deal-breaker removed, and that deal-breaker's text."""
+    return [f"{option!r} is ruled out by the deal-breaker {text!r}." for option, text in ruled_out.items()]

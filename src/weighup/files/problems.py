@@ -11,7 +11,6 @@ from weighup.files.diagram_file.reader import read_diagram
 from weighup.files.directions import with_directions
 from weighup.files.faults import Fault, Faults, Refusal
 from weighup.files.health_file.subgroups import read_health_by_subgroup
-from weighup.files.health_file.units import check_counts_years
 from weighup.files.outputs import Output, check_output
 from weighup.files.paths import checked_path
 from weighup.files.priors import prior_as_dict, with_own_prior
@@ -26,7 +25,7 @@ from weighup.files.study_section import read_plan
 from weighup.files.table_file import read_table
 from weighup.files.yaml_text import Lines, as_yaml
 from weighup.guesses import Guess, Setting
-from weighup.problem import HealthDiagramProblem, Problem, TableProblem
+from weighup.problem import Problem, TableProblem
 
 
 @dataclass(frozen=True)
@@ -92,10 +91,6 @@ def build_problem(document: Any, faults: Faults) -> Problem:
     if isinstance(document, dict) and document.get("study") is not None:
         read_plan(document["study"], faults)
     problem = _reader(document)(document, faults)
-    if isinstance(problem, HealthDiagramProblem):
-        with faults.at("utilities"):
-            check_counts_years(problem.decision)
-        faults.raise_any()
     with faults.at("classic"):
         problem = problem.made_classic() if problem.classic else problem
     return with_own_prior(problem, faults)

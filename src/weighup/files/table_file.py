@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field
 
 from weighup.beliefs.region import Statement, region_of
-from weighup.decisions.conditions import Condition
+from weighup.decisions.conditions import Condition, ruled_out_notes
 from weighup.decisions.measurements import Cell, Missing
 from weighup.decisions.table import Categories, Table, quoted_levels
 from weighup.errors import InputError, listed, unknown
@@ -101,7 +101,7 @@ def read_table(document: Mapping[str, Any], faults: Faults) -> TableProblem:
     )
     if file.cost is not None and cost is None:
         notes.append(f"Benefit is not set against {file.cost!r}, since the options do not differ on both.")
-    notes += [f"{option!r} is ruled out by the deal-breaker {text!r}." for option, text in ruled_out.items()]
+    notes += ruled_out_notes(ruled_out)
     if file.missing:
         notes += missing_notes(list(file.options), columns, deal_breakers)
     return TableProblem(

@@ -13,10 +13,9 @@ from weighup.populations.experiment import Experiment
 from weighup.populations.experiment_tasks import ExperimentTerms, values_shown
 from weighup.populations.fit import Fit, posterior_of
 from weighup.populations.interview_tasks import Respondent, laid_out
+from weighup.populations.kinds import treatment_of
 from weighup.populations.likelihood import PopulationLikelihood
-from weighup.populations.outcome_fit import OutcomeFit
 from weighup.populations.panel import Panel
-from weighup.populations.table_fit import TableFit
 from weighup.problem import Problem, TableProblem
 from weighup.progress import FitProgress
 
@@ -33,8 +32,8 @@ class ExperimentPanel(Panel):
 
 def fit_to(panel: Panel, classes: int | None, effort: float, seed: int, progress: FitProgress) -> Fit:
     """With no number of classes, the answers choose it. `effort` multiplies the length of the chain."""
-    kind = TableFit if isinstance(panel.problem, TableProblem) else OutcomeFit
-    return kind(panel, posterior_of(panel, classes, effort, seed, progress), seed)
+    posterior = posterior_of(panel, classes, effort, seed, progress)
+    return treatment_of(panel.problem).fit(panel, posterior, seed)
 
 
 def experiment_panel(problem: TableProblem, experiment: Experiment) -> ExperimentPanel:
@@ -66,7 +65,7 @@ def interview_panel(
         raise InputError(
             "\n".join([f"none of the interviews holds a choice about {problem.title!r}", *notes])
         )
-    coding, tasks = laid_out(common or problem, people)
+    coding, forms = treatment_of(problem).coded(common or problem, people)
     texts: Mapping[str, Sequence[str]] = {
         name: [person.covariates.get(name, "") for person in people] for name in covariates
     }
@@ -74,7 +73,7 @@ def interview_panel(
         problem=problem,
         values=(common or problem).decision.model,
         coding=coding,
-        tasks=tasks,
+        tasks=laid_out(coding, forms, people),
         people=tuple(person.name for person in people),
         own_problems=tuple(person.problem for person in people),
         texts=texts,

@@ -1,8 +1,6 @@
 """Lays out the answers of weighup's own interviews for the model."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import singledispatch
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,26 +28,17 @@ class Respondent(NamedTuple):
 
 
 def in_common(problem: Problem, own_problems: Sequence[Problem]) -> Problem | None:
-    """The problem in whose terms everyone's contrasts must be, if their own will not do.
-
-    A table's steps follow its cells. Where those differ between people, they share steps across each range.
-    """
-    if not isinstance(problem, TableProblem):
-        return None
-    table = problem.decision
-    if all(own is problem for own in own_problems) or not table.options:
-        return None
-    return replace(problem, decision=replace(table, options=(), columns=((),) * len(table.criteria)))
+    """The problem in whose terms everyone's contrasts must be, if their own will not do."""
+    return None if all(own is problem for own in own_problems) else problem.for_any_figures()
 
 
-def laid_out(problem: Problem, people: Sequence[Respondent]) -> tuple[Coding, Tasks]:
+def laid_out(coding: Coding, forms: Any, people: Sequence[Respondent]) -> Tasks:
     """Side A's parts are the gaps of its contrast, and side B's are all 0."""
-    coding, forms = _coded(problem, people)
     contrasts = [contrast for person in people for contrast, _ in person.choices]
     counts = np.array([len(contrast.gaps) for contrast in contrasts])
     gap = np.arange(counts.max())[:, None]
     side_a = np.where(gap < counts, 1 + counts.cumsum() - counts + gap, 0)
-    return coding, Tasks(
+    return Tasks(
         forms=csr_array(vstack([csr_array((1, forms.shape[1])), forms])),
         parts=np.stack([side_a, np.zeros_like(side_a)], axis=1),
         is_shown=np.ones((2, len(counts)), dtype=bool),
@@ -61,20 +50,14 @@ def laid_out(problem: Problem, people: Sequence[Respondent]) -> tuple[Coding, Ta
     )
 
 
-@singledispatch
-def _coded(problem: Problem, people: Sequence[Respondent]) -> tuple[Coding, Any]:
+def coded_table(problem: TableProblem, people: Sequence[Respondent]) -> tuple[Coding, Any]:
     """With everyone's gaps as sparse (gaps, features)."""
-    raise NotImplementedError
-
-
-@_coded.register
-def _table(problem: TableProblem, people: Sequence[Respondent]) -> tuple[Coding, Any]:
     coding = TableCoding(problem.decision.model)
     return coding, coding.forms(_gaps(people, coding.feature_count))
 
 
-@_coded.register
-def _outcomes(problem: OutcomeProblem, people: Sequence[Respondent]) -> tuple[Coding, Any]:
+def coded_outcomes(problem: OutcomeProblem, people: Sequence[Respondent]) -> tuple[Coding, Any]:
+    """With everyone's gaps as sparse (gaps, features)."""
     monomials: dict[Monomial, int] = {}
     gaps = []
     for person in people:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from weighup.decisions.conditions import ruled_out_notes
 from weighup.interview import Stage
 from weighup.methods import settings_for
 from weighup.presentation.blocks import Block
@@ -38,12 +39,13 @@ class Outlook:
         # A fixed problem's own page has its best strategy.
         likely = [] if description.is_fixed else _could_win(reasons, beaten or {})
         contenders = {reasons.label(each): float(result.chances[each]) for each in likely[:MOST_LISTED]}
+        listed_apart = set(ruled_out_notes(description.ruled_out))
         return cls(
             is_worth_asking=bool(stage.question),
             verdict=_verdict(stage),
             contenders=contenders,
             more_contenders=len(likely) - len(contenders),
-            notes=[note for note in problem.notes if "is ruled out by the deal-breaker" not in note],
+            notes=[note for note in problem.notes if note not in listed_apart],
             beaten=beaten,
             ruled_out=description.ruled_out,
         )

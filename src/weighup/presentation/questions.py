@@ -9,16 +9,24 @@ from weighup.presentation.comparison_wording import comparison_wording
 from weighup.presentation.gamble_wording import gamble_wording
 from weighup.presentation.life_wording import life_wording
 from weighup.presentation.practice import practice_gamble, practice_holiday, practice_tradeoff
-from weighup.presentation.wording import Wording
+from weighup.presentation.wording import CardLine, Wording
+from weighup.questions.base import Question
 from weighup.questions.comparisons import RATING_KINDS, Comparison
 from weighup.questions.gambles import Gamble
 from weighup.questions.lives import Lives
 
 
 @singledispatch
-def worded(question: Any, decision: Any) -> Wording:
-    """It depends on the question and the decision alone, and not on when it is asked."""
-    raise NotImplementedError(type(question))
+def worded(question: Question, decision: Any) -> Wording:
+    """It depends on the question and the decision alone, and not on when it is asked.
+
+    A form with no richer wording, such as dots for a risk, is shown in its own plain words.
+    """
+    a, b = (
+        tuple(CardLine(name, question.text(name, amount)) for name, amount in side.items())
+        for side in (question.a, question.b)
+    )
+    return Wording(question.prompt, a, b)
 
 
 worded.register(Comparison, comparison_wording)

@@ -132,6 +132,10 @@ class Problem(ABC):
         """With no broad part added to its prior."""
         return replace(self, classic=True)
 
+    def for_any_figures(self) -> Self | None:
+        """One with a value model that suits everyone's figures, where its own is fitted to one person's."""
+        return None
+
     def without_statements(self) -> Self:
         return self.kept("unstated", lambda: replace(self, statements=()))
 

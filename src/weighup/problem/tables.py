@@ -48,6 +48,13 @@ class TableProblem(Problem):
             )
         return replace(self, classic=True, decision=replace(self.decision, classic=True))
 
+    def for_any_figures(self) -> Self | None:
+        """A table's steps follow its cells. With no options, they run across each range."""
+        table = self.decision
+        if not table.options:
+            return None
+        return replace(self, decision=replace(table, options=(), columns=((),) * len(table.criteria)))
+
     @property
     def criteria(self) -> tuple[Criterion, ...]:
         return self.decision.criteria

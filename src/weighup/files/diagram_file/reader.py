@@ -29,6 +29,7 @@ from weighup.files.diagram_file.utilities import OutcomesSection, Utilities, rea
 from weighup.files.faults import Faults
 from weighup.files.formulas import Formulas
 from weighup.files.health_file.states import HealthHeading, States, read_states
+from weighup.files.health_file.units import check_counts_years
 from weighup.files.orderings import read_orderings
 from weighup.files.parameters import read_parameters
 from weighup.problem import DiagramProblem, HealthDiagramProblem, Parameter
@@ -89,6 +90,9 @@ def read_diagram(document: Mapping[str, Any], faults: Faults) -> DiagramProblem:
         "statements": valued.statements,
     }
     if states := valued.states:
+        with faults.at("utilities"):
+            check_counts_years(diagram)
+        faults.raise_any()
         return HealthDiagramProblem(**fields, **states.common())
     return DiagramProblem(**fields)
 
