@@ -7,7 +7,7 @@ import numpy as np
 from weighup.beliefs.belief import Belief
 from weighup.numerics import Array, resample
 
-COVERAGE = 0.9
+COVERAGE = 0.9  # of every interval; wider ones would rest on a few samples in the tails
 
 
 class Estimate(NamedTuple):

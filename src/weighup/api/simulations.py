@@ -22,7 +22,7 @@ from weighup.simulation import experiment
 from weighup.simulation.precision import MOST_FITTED, Request, check_can_fit, precision_of
 from weighup.simulation.summary import Precision, summarise
 
-USUAL_PEOPLE = 200
+USUAL_PEOPLE = 200  # a share of them is then within seven points
 
 
 @dataclass(frozen=True, repr=False)

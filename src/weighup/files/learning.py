@@ -17,7 +17,7 @@ from weighup.files.sheets.sources import read_grids
 from weighup.problem import Problem
 from weighup.progress import StepProgress
 
-MOST_BANDS = 30
+MOST_BANDS = 30  # each gets a prior of its own; a column with more levels is not banded yet
 
 
 def people_in(

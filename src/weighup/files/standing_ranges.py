@@ -24,11 +24,11 @@ from weighup.numerics import Array, random_for
 from weighup.problem import Problem, TableProblem
 from weighup.values.criteria import BEYOND, Criterion
 
-SAMPLES = 1000
+SAMPLES = 1000  # a chance is then within about three points, which is enough for the tests below
 LOSING = 0.05  # the chance of being best
 UPSET = 0.5  # a rise in another option's chance of being best
 STRETCH = 3.0  # of a range; less is what any set of options does
-MOST_SWAYING = 20
+MOST_SWAYING = 20  # options; each count that is tried means weighing the table again
 
 
 def with_standing_ranges(problem: Problem, faults: Faults) -> tuple[Mapping[str, Any], Guess] | None:

@@ -13,7 +13,7 @@ from weighup.populations.table_fit import TableFit
 from weighup.populations.validation import Validation
 from weighup.progress import FitProgress
 
-USUAL_EFFORT = 1.0
+USUAL_EFFORT = 1.0  # the unit of effort, which scales the length of the chain
 # Of the effort, while a fit has not converged. A chain that needs more is stuck rather than slow.
 DOUBLINGS = 4
 MANY_ANSWERS, DOUBLINGS_FOR_MANY = 20_000, 3  # this keeps a large study's fit to minutes

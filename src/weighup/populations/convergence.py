@@ -7,7 +7,7 @@ import numpy as np
 from weighup.numerics import Array
 
 STRETCHES = 4  # that the draws are cut into, to be compared
-MOST_R_HAT = 1.1
+MOST_R_HAT = 1.1  # Gelman and Rubin's statistic, at its customary bound
 FEWEST_EFFECTIVE = 5 * STRETCHES  # their rule of five for each stretch
 
 

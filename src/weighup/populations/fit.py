@@ -28,7 +28,7 @@ NOT_CONVERGED = (
     "The fit has not converged, so this prior is rough. `weighup population` can fit for longer, with "
     "--effort, and save the prior."
 )
-LEAST_EFFORT, MOST_EFFORT = 0.2, 100.0
+LEAST_EFFORT, MOST_EFFORT = 0.2, 100.0  # less leaves too few draws to judge by; more is taken for a slip
 MOST_PARAMETERS = 150  # that differ between people; their correlations take time by the cube of this
 
 

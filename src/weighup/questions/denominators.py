@@ -8,7 +8,7 @@ from weighup.questions.levels import spans
 from weighup.questions.option_pairs import shown_figures
 from weighup.values.steps import Steps
 
-TOTALS = (100, 1_000, 10_000, 100_000, 1_000_000)
+TOTALS = (100, 1_000, 10_000, 100_000, 1_000_000)  # powers of ten, which are the easiest to compare
 
 
 def are_whole(risks: Array, total: int) -> Array:

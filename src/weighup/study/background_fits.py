@@ -21,8 +21,8 @@ from weighup.study.store import Identity, Store
 
 EFFORT: float | None = None  # as for the command: the usual, and more if that does not converge
 WITHDRAWN = 3  # the worker's exit code
-LOWEST_PRIORITY = 19
-LONGEST_REPLY_SECONDS = 180
+LOWEST_PRIORITY = 19  # the highest niceness, so that respondents come first
+LONGEST_REPLY_SECONDS = 180  # respondents can starve the worker, and a page must not wait for ever
 TOO_FEW = f"Estimates need choices from at least {FEWEST_IN_A_GROUP} people."
 DROPPED = "Someone in the last fit has withdrawn or been deleted, so that fit was dropped."
 FAILED = "The fit ended unexpectedly, perhaps for lack of memory. `weighup population` can fit elsewhere."

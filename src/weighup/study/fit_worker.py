@@ -34,7 +34,7 @@ from weighup.study.findings import panel_of
 from weighup.study.store import Identity
 from weighup.study.study import Study
 
-WATCH_SECONDS = 2.0
+WATCH_SECONDS = 2.0  # how soon a fit stops after someone in it withdraws
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ from weighup.files.editing.entries import Content, entry, listing, mapping, with
 from weighup.files.editing.options import cell_text
 from weighup.files.faults import Fault
 
-LONGEST_TEXT = 100_000
+LONGEST_TEXT = 100_000  # characters in one field; far more than anyone types
 
 
 @dataclass(frozen=True)

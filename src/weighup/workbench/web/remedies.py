@@ -28,7 +28,7 @@ SECTIONS = {
     "categories": "the categories",
 }
 CURRENCY_CODES = {"€": "eur", "£": "gbp", "$": "usd"}
-MOST_LABELS_ON_A_BUTTON = 6
+MOST_LABELS_ON_A_BUTTON = 6  # it spells them all out
 MISSING_ANCHOR = re.compile(r"gambles need a (best|worst) outcome .* reach (\S+);")
 
 

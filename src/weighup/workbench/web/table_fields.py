@@ -21,7 +21,7 @@ from weighup.workbench.web.fields import Field, Fields, lines_of
 from weighup.workbench.web.pasting import with_block
 from weighup.workbench.web.stated_weights import remainder, starting_weights
 
-ROWS_PER_PAGE = 50
+ROWS_PER_PAGE = 50  # each cell is a field, and thousands make a page slow
 CELL = re.compile(r"cell-(\d{1,6})-(\d{1,3})")
 OPTION = re.compile(r"(?:remove-)?option-(\d{1,6})")
 CORNER = re.compile(r"(?:option|cell)-(\d{1,6})(?:-(\d{1,3}))?")
