@@ -209,11 +209,58 @@ def test_a_repeated_click_counts_once_and_a_pair_of_twins_not_at_all():
     assert len(Interview.resume(through_json(interview.state()), "laptop").answers) == 1
 
 
-def test_a_click_on_a_dominated_option_is_kept_as_a_check():
-    interview = Interview("laptop")
+def test_clicks_on_a_dominated_pair_use_up_no_question():
+    interview = Interview("laptop", checks=True)
     interview.answer({"a": "Office 15", "b": "Everyday 15"}, "a")
-    assert interview.answers[0][0].to_dict()["check"] == "dominated"
-    assert str(interview.result()) and "Office 15" in weighup.report(interview)._repr_html_()
+    interview.answer({"a": {"Price": 900}, "b": {"Price": 1200}}, "b")
+    assert not interview.answers
+    # The interview's own checks still count when they come back as bare sides.
+    for _ in range(6):
+        shown = interview.ask().to_dict()
+        interview.answer({side: shown[side] for side in "ab"}, "a")
+    checks = [question.to_dict().get("check") for question, _ in interview.answers]
+    assert len(checks) == 6 and "dominated" in checks
+
+
+def hotels():
+    criteria = {
+        "Price": {"better": "lower"},
+        "Rooms": {"labels": ["poor", "fair", "good"]},
+        "Beds": {"better": "higher"},
+    }
+    cells = {
+        "Gamble": (100, {"discrete": {"poor": 0.5, "good": 0.5}}),
+        "Cheap": (80, "fair"),
+        "Dear": (120, "fair"),
+        "Nearly sure": (130, {"discrete": {"fair": 0.05, "good": 0.95}}),
+    }
+    options = {name: {"Price": price, "Rooms": rooms, "Beds": 2} for name, (price, rooms) in cells.items()}
+    return weighup.from_dict({"criteria": criteria, "options": options})
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "choice", "rooms"),
+    [
+        ("Gamble", "Cheap", "a", [("good", "fair")]),
+        ("Gamble", "Dear", "b", [("poor", "fair")]),
+        ("Gamble", "Cheap", "b", []),  # the risk of poor rooms may be the whole reason
+        ("Nearly sure", "Cheap", "b", [("good", "fair")]),
+    ],
+)
+def test_a_click_on_an_uncertain_label_claims_no_more_than_it_shows(a, b, choice, rooms):
+    interview = Interview(hotels())
+    interview.answer({"a": a, "b": b}, choice)
+    shown = [question.to_dict() for question, _ in interview.answers]
+    assert [(each["a"]["Rooms"], each["b"]["Rooms"]) for each in shown] == rooms
+
+
+def test_a_side_may_name_a_criterion_that_is_the_same_for_every_option():
+    interview = Interview(hotels())
+    a, b = {"Price": 80, "Rooms": "poor", "Beds": 2}, {"Price": 120, "Rooms": "good", "Beds": 2}
+    interview.answer({"a": a, "b": b}, "a")
+    assert interview.result().answered == 1
+    with pytest.raises(InputError, match="'Beds', which is left out"):
+        interview.answer({"a": a, "b": b | {"Beds": 3}}, "a")
 
 
 @pytest.mark.parametrize(
@@ -269,7 +316,7 @@ def test_a_missing_cell_rules_nothing_out_and_that_is_said():
 def test_a_missing_cell_is_no_reason_for_a_click():
     interview = Interview(weighup.from_dict(with_gaps()))
     interview.answer({"a": "D", "b": "A"}, "a")
-    assert interview.answers[0][0].to_dict()["a"] == {"Finish": "good"}
+    assert not interview.answers  # D has the better finish, and no price to set against it
 
 
 def test_a_missing_cell_is_never_shown_as_a_fact():

@@ -19,6 +19,7 @@ from weighup.files.records import open_record
 from weighup.files.saving import save_interview
 from weighup.files.states import open_state, state_of
 from weighup.files.stored_questions import is_own_pair, question_from
+from weighup.files.tree_section import leaves_of
 from weighup.files.versions import version_of
 from weighup.methods import settings_for
 from weighup.paused import Paused
@@ -31,6 +32,7 @@ from weighup.presentation.questions import worded
 from weighup.presentation.results import summary
 from weighup.presentation.wording import Wording
 from weighup.questions import base
+from weighup.questions.own_comparisons import own_comparison
 
 
 @dataclass(frozen=True, repr=False)
@@ -278,8 +280,11 @@ class Interview:
         if on is not None and not isinstance(on, date):
             raise InputError(f"on is {on!r:.60}; expected a datetime.date")
         day, moment = _day_and_moment(on or datetime.now().replace(microsecond=0))
-        asked = self._core_question(question)
-        if isinstance(question, Mapping) and is_own_pair(question) and self._adds_nothing(asked, answer):
+        if isinstance(question, Mapping) and is_own_pair(question):
+            asked = self._own_question(question, answer)
+        else:
+            asked = self._core_question(question)
+        if not asked:
             return
         self._core.answer(
             asked,
@@ -293,7 +298,7 @@ class Interview:
     def _core_question(self, question: object) -> base.Question:
         decision = self._core.problem.decision
         if isinstance(question, Mapping):
-            return question_from(question, decision, self._offered())
+            return question_from(question, self._offered())
         if not isinstance(question, Question):
             raise InputError(
                 f"expected a question from ask() or candidates(), or a dict, found {question!r:.60}"
@@ -302,15 +307,26 @@ class Interview:
         is_own = question._decision is decision
         return question._core if is_own else question._core.asked_about(question._decision)
 
+    def _own_question(self, sides: Mapping[str, Any], answer: object) -> base.Question | None:
+        """None if it adds nothing."""
+        problem = self._core.problem
+        constant = leaves_of(problem.document.get("criteria")).keys() - set(problem.decision.model.names)
+        choice = base.checked_choice(answer)
+        question = own_comparison(problem.decision, sides["a"], sides["b"], choice, constant)
+        if not self._adds_nothing(question, choice):
+            return question
+        # A check question is a repeat or a dominated pair too, and must be got past.
+        waiting = self._core.ask()
+        return waiting if waiting and (waiting.a, waiting.b) == (question.a, question.b) else None
+
     def _offered(self) -> Iterator[base.Question]:
         """The questions whose dict says less than they do, likeliest first."""
         yield from filter(None, (self._core.ask(), self._was_waiting))
         if not self._core.problem.shows_only_levels:
             yield from (question for question, _ in self._core.stage.candidates())
 
-    def _adds_nothing(self, question: base.Question, answer: object) -> bool:
-        """Whether its sides are alike, or it was already answered so. A second click is no more evidence."""
-        choice = question.checked(answer)
+    def _adds_nothing(self, question: base.Question, choice: str) -> bool:
+        """Whether it holds no trade-off, or was already answered so. A second click is no more evidence."""
         mirrored = "b" if choice == "a" else "a" if choice == "b" else choice
         ways = (question, choice), (question.swapped(), mirrored)
         is_repeated = any((each.question, each.answer) in ways for each in self._core.stage.counted)

@@ -7,13 +7,11 @@ from typing import Any
 
 from pydantic import create_model
 
-from weighup.decisions.base import Decision
 from weighup.errors import unknown
 from weighup.files.faults import Faults, Section
 from weighup.files.objects import as_document
 from weighup.questions.base import Question
 from weighup.questions.kinds import stored_forms
-from weighup.questions.own_comparisons import own_comparison
 
 
 def is_own_pair(data: Mapping[str, Any]) -> bool:
@@ -21,10 +19,8 @@ def is_own_pair(data: Mapping[str, Any]) -> bool:
     return data.keys() == {"a", "b"}
 
 
-def question_from(data: Mapping[str, Any], decision: Decision, offered: Iterable[Question]) -> Question:
+def question_from(data: Mapping[str, Any], offered: Iterable[Question]) -> Question:
     """`offered` are those that it may have been taken from."""
-    if is_own_pair(data):
-        return own_comparison(decision, data["a"], data["b"])
     # The order of a gamble's outcomes has a meaning, and a round trip through JSON may have lost it.
     written = as_document(data)
     for known in offered:
