@@ -9,6 +9,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from weighup.beliefs.learning import FEWEST_PEOPLE, Learned
+from weighup.beliefs.priors import UsualCurve
 from weighup.errors import InputError
 from weighup.numerics import Array, random_for
 from weighup.populations.averages import Bootstrap, PopulationEstimate, Subgroup
@@ -57,6 +58,10 @@ class Fit(ABC):
     @abstractmethod
     def _wins(self) -> tuple[Sequence[str], Iterator[Array]]:
         """The problem's options, and each draw's (options, people) wins."""
+
+    def _curves(self, samples: Array) -> dict[str, UsualCurve]:
+        """What a prior should say of these people's curves, if they have any."""
+        return {}
 
     @cached_property
     def groups(self) -> tuple[Subgroup, ...]:
@@ -155,7 +160,9 @@ class Fit(ABC):
 
     def prior(self, by: str | None = None) -> Learned:
         """`by` names a covariate whose levels get priors of their own."""
-        learned = learned_prior(self.panel, self.posterior, by, random_for(self.seed, 0, "prior"))
+        learned = learned_prior(
+            self.panel, self.posterior, by, random_for(self.seed, 0, "prior"), self._curves
+        )
         if self.convergence.has_converged:
             return learned
         return replace(learned, notes=(*learned.notes, NOT_CONVERGED))

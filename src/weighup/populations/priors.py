@@ -1,5 +1,6 @@
 """A fitted population as the prior for the next person's interview."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -20,7 +21,13 @@ SHRINKAGE = 0.1  # of correlations, which few answers pin down poorly
 EDGE = 1e-5  # no weight or utility is taken to be nearer to its limit
 
 
-def learned_prior(panel: Panel, posterior: Posterior, by: str | None, random: Random) -> Learned:
+def learned_prior(
+    panel: Panel,
+    posterior: Posterior,
+    by: str | None,
+    random: Random,
+    curves_of: Callable[[Array], dict[str, UsualCurve]],
+) -> Learned:
     """Fitted to people who might come next, so the doubt about the population itself widens it."""
     blank = blank_prior(panel.values, len(panel.people))
     classes = len(posterior.hierarchies[0].shares)
@@ -34,8 +41,7 @@ def learned_prior(panel: Panel, posterior: Posterior, by: str | None, random: Ra
         return fitted_prior(blank, unit, np.ones(len(unit)), shape, seed=0), samples
 
     prior, samples = like(np.ones(len(panel.people), dtype=bool))
-    if isinstance(panel.values, PartWorths):
-        prior = replace(prior, curves=_curves(panel.values, samples))
+    prior = replace(prior, curves=curves_of(samples))
     if by is not None:
         covariates = {each.name: each for each in panel.covariates}
         if by not in covariates:
@@ -59,7 +65,8 @@ def _newcomers(posterior: Posterior, design: Array, random: Random) -> Array:
     return np.hstack(samples)[:, random.permutation(NEWCOMERS)]
 
 
-def _curves(values: PartWorths, samples: Array) -> dict[str, UsualCurve]:
+def usual_curves(values: PartWorths, samples: Array) -> dict[str, UsualCurve]:
+    """By criterion, for these people."""
     # The next person may be asked about a label that no task showed, so its doubt belongs in the prior.
     worths = Worths(PartWorths(tuple(replace(each, occupied=np.zeros(0)) for each in values.steps)))
     return {

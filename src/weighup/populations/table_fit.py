@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from weighup.beliefs.priors import UsualCurve
 from weighup.decisions.measurements import Cell
 from weighup.decisions.table import Table
 from weighup.errors import InputError
@@ -14,6 +15,7 @@ from weighup.populations.averages import PopulationEstimate
 from weighup.populations.fit import Fit
 from weighup.populations.likelihood import PopulationLikelihood
 from weighup.populations.preferences import profile_wins
+from weighup.populations.priors import usual_curves
 from weighup.populations.worths import Worths
 from weighup.problem import TableProblem
 from weighup.values.criteria import Level
@@ -102,6 +104,9 @@ class TableFit(Fit):
             if steps.criterion.ordered and scores.sum() < AGAINST * np.linalg.norm(scores):
                 found.append(steps.criterion.name)
         return found
+
+    def _curves(self, samples: Array) -> dict[str, UsualCurve]:
+        return usual_curves(self.worths.values, samples)
 
     def _figures(self, samples: Array) -> Array:
         return self.worths.importances_and_worths(samples)
