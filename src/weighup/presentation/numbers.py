@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 
 import numpy as np
+from babel import Locale
 from babel.dates import format_date
 from babel.numbers import format_decimal, format_percent, get_currency_precision
 
@@ -24,6 +26,7 @@ CURRENCY_CODES = (*CURRENCIES.values(), "AUD", "BRL", "CAD", "CHF", "CNY", "DKK"
 MONEY_UNIT = re.compile(
     rf"([{''.join(CURRENCIES)}]|{'|'.join(CURRENCY_CODES)})(\s*/.+|\s+[^\W\d].*|)", re.DOTALL
 )
+REMEMBERED_NUMBERS = 4096  # Babel is slow, and a study shows the same few levels to everyone
 LEAST_GROUPED = 10_000  # a smaller number may be a year
 
 
@@ -46,10 +49,13 @@ def _significant(value: float, digits: int = 15) -> Decimal:
 
 
 def _written(value: Decimal, grouped: bool = True) -> str:
+    return _written_in(current.get().locale, value, grouped)
+
+
+@lru_cache(maxsize=REMEMBERED_NUMBERS)
+def _written_in(locale: Locale, value: Decimal, grouped: bool) -> str:
     # Left to itself, Babel rounds to three decimals.
-    return format_decimal(
-        value, locale=current.get().locale, decimal_quantization=False, group_separator=grouped
-    )
+    return format_decimal(value, locale=locale, decimal_quantization=False, group_separator=grouped)
 
 
 def fixed(value: float, places: int = 0) -> str:

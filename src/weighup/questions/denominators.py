@@ -1,5 +1,7 @@
 """Each risk's denominator, such as 100 in "3 in 100". One that changed between questions would mislead."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from weighup.decisions.table import Table
@@ -21,6 +23,7 @@ def least_total(risks: Array) -> int:
     return next((total for total in TOTALS if are_whole(risks, total).all()), TOTALS[-1])
 
 
+@lru_cache(maxsize=1024)  # every question about a risk asks again
 def tradeoff_total(steps: Steps) -> int:
     """The denominator of every level that a trade-off can show."""
     if steps.rungs:

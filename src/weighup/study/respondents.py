@@ -184,12 +184,17 @@ class Visit:
         return _showing(stage, self.stored) | {"covariates": covariates, "stated_by": digest(self.ticket)}
 
     def answer(self, step: int, reply: object, token: str | None) -> "Visit":
+        """The visit as it stands after `store_answer`."""
+        self.store_answer(step, reply, token)
+        return self.of(self.study, self.ticket)
+
+    def store_answer(self, step: int, reply: object, token: str | None) -> None:
         """Returns only once the answer is committed. An identical repeat changes nothing."""
         choice, stored = checked_choice(reply), self.stored
         if 0 <= step < self.step:
             given = stored.answers[step]
             if self._owns(given) and given.answer == choice and token in (None, given.token):
-                return self
+                return
             raise Conflict("that step has another answer")
         if step != self.step or not self.question or token not in (None, stored.token):
             raise Conflict("that is not the question on show")
@@ -204,10 +209,9 @@ class Visit:
             stored.rechecks,
         )
         stage = self.study.stage(stored.covariates, stored.seed, [*exchanges_of(stored), exchange_of(new)])
-        stored_now = self.study.store.revise(stored, _showing(stage, stored), add=new)
-        latest = self.of(self.study, self.ticket)
-        # Another request came first. It may have been this same answer, clicked twice.
-        return latest if stored_now else latest.answer(step, choice, stored.token)
+        if not self.study.store.revise(stored, _showing(stage, stored), add=new):
+            # Another request came first. It may have been this same answer, clicked twice.
+            self.of(self.study, self.ticket).store_answer(step, choice, stored.token)
 
     def go_back(self, token: str) -> None:
         """From a stop, back to its question; otherwise back to the question before.

@@ -9,6 +9,7 @@ import ifaddr
 from waitress import create_server, wasyncore
 
 from weighup.errors import InputError
+from weighup.study.web.pacing import run_paced
 
 LOOPBACK = "127.0.0.1"
 THREADS = 8  # a page that waits for a job holds one, so there are more than jobs
@@ -41,7 +42,7 @@ class Listener:
         self._server = server
         self.host: str = server.effective_host
         self.port = int(server.effective_port)
-        self._thread = Thread(target=server.run, daemon=True)
+        self._thread = Thread(target=run_paced, args=(server,), daemon=True)
         self._thread.start()
 
     @property

@@ -30,15 +30,13 @@ def next_check(
     if not wanted or not (is_due or is_ending()):
         return None
     asked = [exchange.question for exchange in exchanges]
-    repeat = _surest(belief, [e for e in exchanges if e.question.repeated() not in asked])
+    unrepeated = [exchange for exchange in exchanges if exchange.question.repeated() not in asked]
     has_repeated = any(exchange.question.check == "repeat" for exchange in checks)
-    if repeat and checks and not has_repeated:
+    if checks and not has_repeated and (repeat := _surest(belief, unrepeated)):
         return repeat
     dominated = (question.dominated(belief.decision) for question, _ in islice(candidates(), 500))
-    return next(
-        (check for check in dominated if check and check not in asked and check.swapped() not in asked),
-        repeat,
-    )
+    new = (check for check in dominated if check and check not in asked and check.swapped() not in asked)
+    return next(new, None) or _surest(belief, unrepeated)
 
 
 def _surest(belief: FallibleBelief, exchanges: Sequence[Exchange]) -> Question | None:

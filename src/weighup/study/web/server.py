@@ -18,7 +18,7 @@ MOST_UNSENT_BYTES = 2**19  # an export then waits for the browser; from 1 MB, Wa
 
 
 def listening(study: Study, language: Language, host: str, port: int, behind_proxy: bool) -> Any:
-    """A server that is bound and warm. Its `run` serves until interrupted."""
+    """A server that is bound and warm. `run_paced` serves with it."""
     stage = study.stage({}, 0, [])
     for _ in range(2):  # compiles now, so that no respondent waits for it
         stage = stage.after(Exchange(stage.question, "a")) if stage.question else stage
