@@ -105,3 +105,14 @@ def test_prenatal_follows_its_sources(age, one_in):
 def test_a_parameter_selects_figures():
     network = core(weighup.load("prenatal", parameters={"figures": 1995})).decision.network
     assert network.nodes["Miscarriage from the test"].chances.table[1].min() == pytest.approx(0.0075)
+
+
+def test_an_unknown_from_0_to_1_among_larger_utilities_is_pointed_out():
+    def notes(fixed, elicit, cell="dry"):
+        utilities = {"U": {"given": "Take", "values": {"yes": cell, "no": fixed}}}
+        outcomes = {"best": {"description": "Best", "utility": 100}, "worst": "Worst"}
+        content = {"nodes": {"Take": {"decision": ["yes", "no"]}}, "utilities": utilities}
+        return " ".join(weighup.from_dict(content | {"elicit": {"dry": elicit}, "outcomes": outcomes}).notes)
+
+    assert "Only utilities from 0 to 1 are allowed for 'dry'" in notes(70, {})
+    assert not notes(70, {"low": 0, "high": 100}) and not notes(0.7, {}) and not notes(70, {}, "100 * dry")

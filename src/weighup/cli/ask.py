@@ -22,6 +22,12 @@ from weighup.errors import InputError
 if TYPE_CHECKING:
     from weighup.api import Interview
 
+NOTHING_TO_ASK = (
+    "\nEvery utility here is a fixed number, so this result follows the file's values and not your own. "
+    "To be asked, run `weighup open` and choose what to ask about, "
+    "or list `elicit` or `states` in a problem file."
+)
+
 
 @click.command()
 @problem_options
@@ -93,6 +99,8 @@ def ask(
             interview.save(save, force=force)
         Terminal(interview, save, stderr=as_json).run()
     show(interview.result(), as_json)
+    if not interview.problem.unknowns:
+        click.echo(NOTHING_TO_ASK, err=True)
 
 
 def _for_group(

@@ -7,7 +7,12 @@ from weighup.errors import listed
 from weighup.files.diagram_file.chance_rows import ChanceRows
 from weighup.files.diagram_file.nodes import Nodes
 from weighup.files.diagram_file.uncertain import read_tally
+from weighup.files.diagram_file.utilities import Utilities
+from weighup.files.editing.entries import entry
 from weighup.guesses import Guess
+from weighup.values.polynomials import is_constant
+
+OTHER_SCALE = 2.0  # a utility larger than this in size is not on the scale from 0 to 1
 
 
 def guesses_about(nodes: Nodes, rows: ChanceRows, parameters: Mapping[str, Any]) -> Iterator[Guess]:
@@ -43,6 +48,27 @@ def guesses_about(nodes: Nodes, rows: ChanceRows, parameters: Mapping[str, Any])
             f"in a parameter, {fraction} is a division",
             f"For events out of people, write {_respelt(fraction, 'of')}.",
         )
+
+
+def guesses_about_ranges(utilities: Utilities, elicit: Mapping[str, Any]) -> Iterator[Guess]:
+    """A range of 0 to 1 among utilities that run to 100 settles a choice wrongly, with no question asked."""
+    unranged = [
+        name
+        for name in utilities.unknowns
+        if entry(elicit.get(name), "low") is None and entry(elicit.get(name), "high") is None
+    ]
+    for node, table in utilities.tables.items():
+        largest = max((cell.get((), 0.0) for cell in table.contents if is_constant(cell)), key=abs, default=0)
+        if abs(largest) <= OTHER_SCALE:
+            continue
+        whole = {term for cell in table.contents if len(cell) == 1 for term in cell if cell[term] == 1}
+        if names := [name for name in unranged if (name,) in whole]:
+            yield Guess(
+                f"Only utilities from 0 to 1 are allowed for {listed(names)}, so the result may be wrong",
+                f"utility node {node!r}",
+                f"no range is stated, though {node!r} has other cells as large as {largest:g}",
+                "Give each a low and a high under 'elicit'.",
+            )
 
 
 def _respelt(fraction: str, word: str) -> str:

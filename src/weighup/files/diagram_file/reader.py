@@ -22,7 +22,7 @@ from weighup.files import limits
 from weighup.files.cells import read_number
 from weighup.files.diagram_file.chance_rows import ChanceRows
 from weighup.files.diagram_file.given import read_given
-from weighup.files.diagram_file.guesses import guesses_about
+from weighup.files.diagram_file.guesses import guesses_about, guesses_about_ranges
 from weighup.files.diagram_file.names import read_events, read_strategy_names
 from weighup.files.diagram_file.nodes import Nodes, read_nodes
 from weighup.files.diagram_file.utilities import OutcomesSection, Utilities, read_outcomes, read_utilities
@@ -80,6 +80,8 @@ def read_diagram(document: Mapping[str, Any], faults: Faults) -> DiagramProblem:
         _compile(diagram)
     faults.raise_any()
     guesses = tuple(guesses_about(nodes, rows, {**file.parameters, **file.set}))
+    if not valued.states:
+        guesses += tuple(guesses_about_ranges(valued.utilities, file.elicit))
     others = [name for name in file.set if name not in {*file.parameters, *valued.settable}]
     fields: dict[str, Any] = file.common() | {
         "decision": diagram,
