@@ -10,13 +10,14 @@ from weighup.presentation.population.kinds import view_of
 LONGER = 4  # times the effort, to try next
 # Simulated people who hardly differ reached 0.987 where an interval missed, and 0.96 where none did.
 MOST_AGREEMENT = 0.975
+FEWEST_ANSWERS = 30  # one set of values can fit fewer by chance
 
 
 def cautions(account: Account) -> list[str]:
     """A paragraph for each, with what to do."""
     found = [] if account.fit.convergence.has_converged else [not_converged(account)]
     found += [_against_direction(name) for name in view_of(account.fit).against_direction]
-    if account.fit.agreement > MOST_AGREEMENT:
+    if len(account.fit.panel.tasks.answer) >= FEWEST_ANSWERS and account.fit.agreement > MOST_AGREEMENT:
         found.append(_all_alike(account.fit.agreement))
     if isinstance(account.fit.panel, ExperimentPanel):
         found += account.fit.panel.experiment.warnings
