@@ -209,13 +209,22 @@ def _stepped(
         steps = Steps.around(criterion, levels, typical, reaches)
         return steps, steps.shares(typical)
     options, places, chances = uncertain
-    ends = np.quantile(places, LIKELY, axis=1, weights=chances, method="inverted_cdf")
+    ends = _likely_ends(places, chances)
     reaches[:, options] = np.minimum(ends[0], typical[options]), np.maximum(ends[1], typical[options])
     steps = Steps.around(criterion, levels, typical, reaches)
     shares = steps.shares(typical)
     if steps.count > 1:
         shares[options] = np.einsum("op,ops->os", chances, steps.shares(places))
     return steps, shares
+
+
+def _likely_ends(places: Array, chances: Array) -> list[Array]:
+    """Each row's LIKELY quantiles. Given weights, `np.quantile` goes through the rows one by one."""
+    order = np.argsort(places, axis=1, kind="stable")
+    rising = np.take_along_axis(places, order, axis=1)
+    passed = np.take_along_axis(chances, order, axis=1).cumsum(axis=1)
+    passed /= passed[:, -1:]
+    return [rising[np.arange(len(places)), (passed >= share).argmax(axis=1)] for share in LIKELY]
 
 
 @dataclass(frozen=True, eq=False)
