@@ -6,10 +6,11 @@ from typing import Literal
 import numpy as np
 
 from weighup.decisions.table import TIE, Table
-from weighup.numerics import Array
+from weighup.numerics import Array, kernel
 
 Problematic = Literal["choose", "rank", "sort"]
 
+SAMPLES_AT_ONCE = 256  # that are sorted; a long table's then stay in the processor's cache
 MOST_UNSEEN = 0.02  # the chance of outcomes that the sample missed, above which entropy is understated
 
 
@@ -24,10 +25,23 @@ def places(table: Table, problematic: Problematic, values: Array, samples: Array
         return np.asarray(values >= values.max(axis=0) - TIE)
     if problematic == "sort":
         return categories(values, table.boundaries(samples))
-    order = np.argsort(values, axis=0)
-    rises = np.diff(np.take_along_axis(values, order, axis=0), axis=0) > TIE
-    ranks = np.zeros(values.shape, dtype=np.int32)
-    np.put_along_axis(ranks, order[1:], rises.cumsum(axis=0), axis=0)
+    ranks = np.empty(values.shape, dtype=np.int32)
+    for first in range(0, values.shape[1], SAMPLES_AT_ONCE):
+        batch = slice(first, first + SAMPLES_AT_ONCE)
+        by_sample = np.ascontiguousarray(values[:, batch].T)
+        ranks[:, batch] = _ranks(by_sample, np.argsort(by_sample, axis=1)).T
+    return ranks
+
+
+@kernel
+def _ranks(values: Array, orders: Array) -> Array:
+    """All three are (samples, options). Tied options share a rank, and leave no gap after it."""
+    ranks = np.zeros(values.shape, np.int32)
+    for sample in range(len(values)):
+        value, order, rank = values[sample], orders[sample], 0
+        for place in range(1, len(order)):
+            rank += value[order[place]] - value[order[place - 1]] > TIE
+            ranks[sample, order[place]] = rank
     return ranks
 
 
