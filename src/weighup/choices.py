@@ -10,6 +10,7 @@ import numpy as np
 from weighup.beliefs.belief import Belief, equally_weighted
 from weighup.decisions.base import Appraisal
 from weighup.decisions.diagrams.diagram import StrategyAppraisal
+from weighup.decisions.diagrams.first_choices import have_same_worth, twins
 from weighup.decisions.diagrams.strategies import Strategy
 from weighup.numerics import Array, random_for
 from weighup.problem import DiagramProblem, Problem
@@ -28,11 +29,24 @@ class Choice(NamedTuple):
 class Choices:
     appraisal: Appraisal  # that numbers the strategies
     ranked: Sequence[Choice]  # from best to worst on average
+    equal: Sequence[Choice] = ()  # those whose plans have the very same worth as the first's, for everyone
+
+    @property
+    def rest(self) -> list[Choice]:
+        """All but the first and its equals."""
+        return [each for each in self.ranked[1:] if each not in self.equal]
+
+    @property
+    def leading_chance(self) -> float:
+        """That of the first, or of an equal that has more."""
+        return max(each.chance for each in (self.ranked[0], *self.equal))
 
     @property
     def close(self) -> list[Choice]:
-        """Those that are too close to the first to call."""
-        return [self.ranked[place] for place in close_to_first([each.chance for each in self.ranked])]
+        """Those of the rest that are too close to the first to call."""
+        rest = self.rest
+        places = close_to_first([self.leading_chance, *(each.chance for each in rest)])
+        return [rest[place - 1] for place in places]
 
 
 def close_to_first(chances: Sequence[float], is_doubted: bool = False) -> list[int]:
@@ -58,6 +72,7 @@ def _diagram_choices(problem: DiagramProblem, belief: Belief, order: Array) -> C
     own = belief.appraisal
     assert isinstance(own, StrategyAppraisal)
     plans = distinct_plans([*own.plans, *usual_plans(problem)])
+    plans += tuple(twin for _, twin in twins_of(plans))
     appraisal = problem.decision.appraise(belief.samples, belief.weights, replace(own, plans=plans))
     members: dict[Hashable, list[int]] = {}
     for strategy in (int(order[0]), *np.argsort(-appraisal.means, kind="stable").tolist()):
@@ -68,7 +83,10 @@ def _diagram_choices(problem: DiagramProblem, belief: Belief, order: Array) -> C
     for strategies in members.values():
         share = float(belief.average(np.any(appraisal.wins[strategies], axis=0)))
         ranked.append(Choice(strategies[0], min(share / covered, 1) if share else 0.0))
-    return Choices(appraisal, ranked)
+    first = plans[ranked[0].strategy]
+    return Choices(
+        appraisal, ranked, [each for each in ranked[1:] if have_same_worth(plans[each.strategy], first)]
+    )
 
 
 def first_step(plan: Strategy) -> Hashable:
@@ -82,6 +100,19 @@ def distinct_plans(plans: Sequence[Strategy]) -> tuple[Strategy, ...]:
     for plan in plans:
         found.setdefault(plan.coefficients.tobytes(), plan)
     return tuple(found.values())
+
+
+def twins_of(plans: Sequence[Strategy]) -> list[tuple[int, Strategy]]:
+    """The first steps that only tie, which no solver lists. Each has the place of the plan it equals."""
+    found: list[tuple[int, Strategy]] = []
+    for place, plan in enumerate(plans):
+        for twin in twins(plan):
+            known = [*plans, *(each for _, each in found)]
+            if not any(
+                first_step(each) == first_step(twin) and have_same_worth(each, twin) for each in known
+            ):
+                found.append((place, twin))
+    return found
 
 
 def usual_plans(problem: DiagramProblem) -> Sequence[Strategy]:

@@ -165,7 +165,7 @@ def test_an_aid_asks_for_them_and_keeps_one_denominator(content, folder, browser
     content["parameters"]["age"]["offer"] = {"Older": "90", "Younger": "50"}
     weighup.publish(weighup.from_dict(content), "aid.html")
     totals = re.findall(
-        r'level\\">[\d,]+ in ([\d,]+)', (folder / "aid.html").read_text("utf-8").replace("\\u003e", ">")
+        r'Stroke\\">[\d,]+ in ([\d,]+)', (folder / "aid.html").read_text("utf-8").replace("\\u003e", ">")
     )
     assert len(totals) > 20 and len(set(totals)) == 1
     page, trouble = opened(browser, (folder / "aid.html").as_uri(), 360)
@@ -201,7 +201,10 @@ def test_a_population_pools_people_whose_tables_differ(content):
         problem = weighup.from_dict(content | {"set": {"age": 50 if seed % 4 else 90}})
         interviews.append(weighup.Interview(problem, seed=seed, max_loss=0, max_questions=12))
         finished(interviews[-1], CAREFUL)
-    fitted = weighup.population(weighup.from_dict(content), interviews, classes=1, effort=0.2)
+    by_default_old = content["parameters"] | {"age": content["parameters"]["age"] | {"default": 90}}
+    fitted = weighup.population(
+        weighup.from_dict(content | {"parameters": by_default_old}), interviews, classes=1, effort=0.2
+    )
     # All have the same values. A stroke's range is worth five times the other, and only the old gain.
     assert fitted.importances()["Stroke"][0] == pytest.approx(5 / 6, abs=0.1)
     assert fitted.shares()["Tablet"][0] == pytest.approx(1 / 4, abs=0.1)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from browsing import opened
+from clots import clot
 from health_problems import STROKE
 from support import core, revised
 
@@ -67,6 +68,7 @@ def words(blocks):
         ("picnic", "measure"),
         ("prenatal", "choose"),
         ("tested", "choose"),
+        ("tied", "choose"),
         ("stroke", "choose"),
         ("stroke", "measure"),
     ],
@@ -78,6 +80,8 @@ def test_its_numbers_and_sentences_are_the_engines(browser, tmp_path, monkeypatc
     monkeypatch.setattr("weighup.beliefs.belief.THINNEST", 0)  # the page never renews its samples
     if example == "stroke":
         problem = core(weighup.from_dict(STROKE))
+    elif example == "tied":
+        problem = core(weighup.from_dict(clot(0.5)))
     elif example == "tested":
         problem = core(weighup.load("prenatal", given={"Test": "CVS", "Result": "Down syndrome"}))
     else:

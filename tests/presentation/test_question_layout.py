@@ -1,6 +1,7 @@
 """Questions and tables on a small phone."""
 
 import io
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -34,6 +35,12 @@ def show(page, title, content):
     )
 
 
+def all_marked(wording):
+    """As after a look-alike, when it takes the most room."""
+    a, b = (tuple(replace(line, is_new=True) for line in side) for side in (wording.a, wording.b))
+    return replace(wording, a=a, b=b)
+
+
 @pytest.mark.parametrize(
     "example", ["anticoagulation", "arthritis", "laptop", "myeloma", "picnic", "prenatal", "thrombosis"]
 )
@@ -44,7 +51,7 @@ def test_both_sides_and_their_buttons_are_on_the_first_screen(browser, example):
     for code in ("en", "de"):
         for question in (*questions[:3], *longest[:3]):
             with speaking(open_language(code)):
-                show(page, interview.problem.title, part("question", question.wording))
+                show(page, interview.problem.title, part("question", all_marked(question.wording)))
             a, b = (button.bounding_box() for button in page.locator("button.primary").all())
             assert a["y"] == b["y"] and b["y"] + b["height"] <= HEIGHT, str(question)
             assert page.evaluate("document.documentElement.scrollWidth") <= WIDTH

@@ -93,7 +93,7 @@ def test_a_utilitys_switch_makes_two_strategies_level():
     switches = frames["Switching points"].set_index("Utility")
     assert result.best == "Do: y"
     assert switches["Switches below"]["w"] == pytest.approx((u + v) / 2, abs=1e-5)
-    assert switches["Best below"]["w"] == "Do: x"
+    assert switches["Best below"]["w"] == "do x"
 
 
 def test_a_states_switch_makes_two_strategies_level():

@@ -142,6 +142,7 @@ def publish(
     **settings: Any,
 ) -> dict[str, Any]:
     """Writes a decision aid, and says what it holds. Other keywords are settings."""
+    from weighup.presentation.aid.advice import advice_for
     from weighup.presentation.aid.page import build_aid
 
     problems, offers = variants(core_problem(problem, prior), offer or {})
@@ -154,4 +155,5 @@ def publish(
         "bytes": len(aid.html.encode(errors="replace")),
         "questions": len(aid.questions),
         "samples": samples,
+        "advice": advice_for(aid.kits[0].problem),
     }

@@ -1,9 +1,8 @@
 """`weighup publish`."""
 
 import json
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -18,10 +17,6 @@ from weighup.cli.options import (
     stated,
 )
 from weighup.cli.output import printable, working
-from weighup.errors import listed
-
-if TYPE_CHECKING:
-    from weighup.api import Problem
 
 
 @click.command()
@@ -43,8 +38,6 @@ def publish(source: str, output: Path, offer: dict[str, str], as_json: bool, **o
         {name: values.split(",") for name, values in offer.items()},
     )
     say_how_it_was_read(problem)
-    for advice in _advice(problem):
-        click.echo(printable(advice), err=True)
     with working("Working out the questions") as report:
         found = api.publish(
             problem,
@@ -57,19 +50,5 @@ def publish(source: str, output: Path, offer: dict[str, str], as_json: bool, **o
         f"Wrote {output}: {found['bytes'] / 1e6:.1f} MB, with {found['questions']:,} questions to pick from."
     )
     click.echo(json.dumps(found | {"reading": problem.reading}) if as_json else printable(sentence))
-
-
-def _advice(problem: "Problem") -> Iterator[str]:
-    """What patients would miss, and an author may not notice."""
-    from weighup.api.problems import core_problem
-    from weighup.decisions.table import Table
-
-    core = core_problem(problem)
-    criteria = core.decision.criteria if isinstance(core.decision, Table) else ()
-    if names := [each.name for each in criteria if each.percent and not each.risk and each.best < each.worst]:
-        yield (
-            f"Percentages are shown for {listed(names)}. "
-            'If one is a risk, give it `risk: true`, to show it as "3 in 100" with dots.'
-        )
-    if not core.about:
-        yield "The aid names no sources, date, funding or intended use. State them under `about`."
+    for advice in found["advice"]:  # last, where it is seen
+        click.echo(printable(advice), err=True)

@@ -280,6 +280,7 @@ def _numeric(name: str, section: CriterionSection, readings: list[CellAsRead]) -
         _form(section),
         floats=not points,
         levels=levels,
+        may_be_risk=percent and not risk and section.risk is None and all(0 <= knot <= 1 for knot in knots),
     )
 
 

@@ -12,8 +12,7 @@ from markupsafe import Markup
 from weighup import language
 from weighup.presentation.bars import bars, swatch
 from weighup.presentation.given import given_sentences
-
-ICON_ROWS = {100: 20, 1000: 50}  # icons in a row, by how many there are
+from weighup.presentation.wording import ICON_ROWS
 
 
 @cache

@@ -50,6 +50,8 @@ def reading_as_dict(problem: Problem) -> dict[str, Any]:
 
 def option_names(*problems: Problem) -> list[str]:
     """Those that are open in any of them, since a deal-breaker can depend on the person."""
-    options = list(dict.fromkeys(option for each in problems for option in each.decision.first_options))
+    options = list(
+        dict.fromkeys(option for each in problems for option in description_of(each).option_names())
+    )
     more = len(options) - MOST_LISTED
     return [*options[:MOST_LISTED], _("{count} more").format(count=more)] if more > 0 else options

@@ -1,8 +1,9 @@
 """A question in words: a prompt and two sides."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+ICON_ROWS = {100: 20, 1000: 50}  # icons in a row, by how many there are
 MINOR_RISK = 0.05  # beside a smaller one, the usual outcome goes without saying
 
 
@@ -23,6 +24,7 @@ class CardLine:
     risk: tuple[int, int] | None = None  # (count, out of), for an icon array
     stressed: str = ""  # the part of the label that sets it apart from a look-alike on the other side
     bar: Bar | None = None
+    is_new: bool = False  # the question before was about the same things, and did not have this figure
 
 
 @dataclass(frozen=True)
@@ -53,9 +55,41 @@ class Wording:
         """All that holds on both sides."""
         return " ".join(filter(None, [self.note, self.otherwise]))
 
+    @property
+    def has_news(self) -> bool:
+        return any(entry.is_new for entry in (*self.a, *self.b))
+
+    @property
+    def _subjects(self) -> list[list[str]]:
+        """What each side is about, whichever way round they are."""
+        return sorted(sorted(entry.label for entry in side) for side in (self.a, self.b))
+
+    def after(self, previous: "Wording") -> "Wording":
+        """With its new figures marked, if it could be taken for the one before. aid.js does the same.
+
+        A repeat has none, and so a check is not given away.
+        """
+        if self._subjects != previous._subjects:
+            return self
+        now, before = ([_figures(side) for side in (each.a, each.b)] for each in (self, previous))
+        if now == before[::-1]:
+            return self
+        seen = before[0] | before[1]
+        # If the same figures are only paired up anew, those that have changed sides are the news.
+        known = before if now[0] | now[1] <= seen else [seen, seen]
+        a, b = (
+            tuple(replace(entry, is_new=(entry.label, entry.text) not in own) for entry in side)
+            for side, own in zip((self.a, self.b), known, strict=True)
+        )
+        return replace(self, a=a, b=b)
+
     def briefly(self) -> list[str]:
         """Each side as a reminder of what was chosen."""
         return [_brief_gamble(side) if self.chances else card_text(side) for side in (self.a, self.b)]
+
+
+def _figures(side: tuple[CardLine, ...]) -> set[tuple[str, str]]:
+    return {(entry.label, entry.text) for entry in side}
 
 
 def _brief_gamble(side: tuple[CardLine, ...]) -> str:

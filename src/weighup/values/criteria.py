@@ -45,6 +45,7 @@ class Criterion:
     form: Form = Form.RISING
     floats: bool = False  # its ends are the options' own extremes; with no options, they are placeholders
     levels: tuple[float, ...] = ()  # from worst to best; if any are listed, questions show no others
+    may_be_risk: bool = False  # it runs within 0% to 100%, and nothing says whether it is a chance
     least_total: int = 0  # a risk is shown out of at least this many people
 
     @property

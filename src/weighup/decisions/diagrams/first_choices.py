@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from weighup.decisions.diagrams.program import Program, Turn
+from weighup.decisions.diagrams.program import TIE, Program, Turn
 from weighup.decisions.diagrams.strategies import Strategy
 from weighup.numerics import Array
 
@@ -33,6 +33,32 @@ def openings(best: Strategy) -> list[Opening]:
             strategy = Strategy(best.network, _without(best.program, turn, step.sums, others), best.features)
             found.append(Opening(name, strategy, bool(is_allowed[arises].all())))
     return found
+
+
+def twins(plan: Strategy) -> list[Strategy]:
+    """Those that begin otherwise and have its worth for everyone, as when a free test's result is ignored."""
+    step = plan.first_step
+    if not step or step.is_last:  # there, its own rules name every option that is as good
+        return []
+    sums, chosen = plan.program.trace(plan.features)[0][step.sums], step.taken[step.owners]
+    is_taken = step.turn.options == chosen
+    best = np.zeros(len(step.taken))
+    best[step.owners[is_taken]] = sums[is_taken]
+    is_tied = np.abs(sums - best[step.owners]) <= TIE * np.abs(best[step.owners])
+    if not (is_tied & ~is_taken).any():
+        return []
+    others = [replace(each.strategy, opened=step.turn.decision.name) for each in openings(plan)]
+    own = plan.rules[step.turn.decision.name]
+    return [
+        other
+        for other in others
+        if have_same_worth(other, plan) and other.rules[step.turn.decision.name] != own
+    ]
+
+
+def have_same_worth(one: Strategy, other: Strategy) -> bool:
+    """For everyone, apart from rounding."""
+    return bool(np.allclose(one.coefficients, other.coefficients, rtol=TIE, atol=0))
 
 
 def _without(program: Program, turn: Turn, sums: Array, dropped: Array) -> Program:

@@ -1,7 +1,7 @@
 """A strategy: a policy for every decision, and the few rules that say it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from weighup.decisions.diagrams.factors import Factor, Scope
@@ -15,6 +15,21 @@ from weighup.numerics import Array
 NOTHING_TO_DECIDE = "nothing to decide"  # the name of the one strategy where no choice is left
 
 
+class Phrasing:
+    """How rules speak of nodes: as their author `says`, or else by their names."""
+
+    def action(self, decision: Node, options: tuple[int, ...]) -> str:
+        """Taking any of these options."""
+        return _said(decision, options, "{node}: {states}")
+
+    def test(self, node: Node, states: tuple[int, ...]) -> str:
+        """That it is in one of these states."""
+        return _said(node, states, _("{node} is {states}"))
+
+
+BY_NAME = Phrasing()
+
+
 @dataclass(frozen=True, eq=False)
 class Strategy:
     """The best strategy for one sample."""
@@ -22,6 +37,7 @@ class Strategy:
     network: Network
     program: Program
     features: Array
+    opened: str = ""  # a decision that counts as a choice, although its program has been left one option
     _chances: dict[Scope, Array] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -32,9 +48,12 @@ class Strategy:
     @cached_property
     def steps(self) -> dict[str, Step]:
         """For each decision, in the order taken."""
-        return {
+        steps = {
             step.turn.decision.name: step for step in best_steps(self.network, self.program, self.features)
         }
+        if self.opened:
+            steps[self.opened] = replace(steps[self.opened], is_open=True)
+        return steps
 
     @property
     def first_step(self) -> Step | None:
@@ -60,37 +79,39 @@ class Strategy:
         """
         return {name: step.rules for name, step in self.steps.items() if step.is_open}
 
-    def clauses(self, decision: str | None = None, *, shortest: bool = False) -> Iterator[str]:
+    def clauses(
+        self, decision: str | None = None, *, shortest: bool = False, phrasing: Phrasing = BY_NAME
+    ) -> Iterator[str]:
         """For one decision, or for all. `shortest` takes longer, so it is for one strategy, not many."""
         for name, step in self.steps.items():
             if step.is_open and decision in (None, name):
                 rules = step.shortest_rules if shortest else step.rules
-                yield from self._clauses(step, rules)
+                yield from self._clauses(step, rules, phrasing)
 
-    def condition(self, rule: Rule) -> str:
+    def condition(self, rule: Rule, phrasing: Phrasing = BY_NAME) -> str:
         """Its tests, in words."""
         nodes = self.network.nodes
-        return _(" and ").join(
-            _said(nodes[node], states, _("{node} is {states}")) for node, states in rule.tests
-        )
+        return _(" and ").join(phrasing.test(nodes[node], states) for node, states in rule.tests)
 
     @cached_property
     def name(self) -> str:
         with speaking(Language()):  # it is kept, and must not depend on who asked first
             return "; ".join(self.clauses()) or NOTHING_TO_DECIDE
 
-    def _clauses(self, step: Step, rules: list[Rule]) -> Iterator[str]:
+    def _clauses(self, step: Step, rules: list[Rule], phrasing: Phrasing) -> Iterator[str]:
         is_chained = step.order_matters(rules)
         for place, rule in enumerate(rules):
-            action = _said(step.turn.decision, rule.options, "{node}: {states}")
+            action = phrasing.action(step.turn.decision, rule.options)
             if not rule.tests:
                 yield _("otherwise {action}").format(action=action) if place else action
             elif place and is_chained:
                 yield _("otherwise, if {tests}, then {action}").format(
-                    tests=self.condition(rule), action=action
+                    tests=self.condition(rule, phrasing), action=action
                 )
             else:
-                yield _("if {tests}, then {action}").format(tests=self.condition(rule), action=action)
+                yield _("if {tests}, then {action}").format(
+                    tests=self.condition(rule, phrasing), action=action
+                )
 
 
 def _said(node: Node, states: tuple[int, ...], usual: str) -> str:

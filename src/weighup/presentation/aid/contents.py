@@ -76,7 +76,7 @@ def _goal(kit: Kit) -> dict[str, Any]:
         "contests": kit.contests,
         "contestWeight": (2 if kit.goal == "measure" else 1) / max(count, 1),
         "tie": kit.belief.appraisal.tie,
-        "firstSteps": kit.first_steps,
+        "plans": [plan._asdict() for plan in kit.plans],
         "drawnWinners": _drawn_winners(kit),
         "targets": [CAUTION * kit.first.policy.goal.target(stake) / stake for stake in STAKES.tolist()],
         "learnsCurves": kit.problem.usual_stake is not None,
@@ -134,7 +134,7 @@ def _contrasts(kit: Kit, questions: Sequence[Question]) -> dict[str, Any]:
 def _words(kit: Kit) -> dict[str, Any]:
     problem = kit.problem
     description = description_of(problem)
-    table = description.outcome_table(kit.belief.appraisal, kit.strategies)
+    table = kit.outcomes
     columns = [asdict(column) | {"fitsInAList": column.fits_in_a_list} for column in table.columns]
     facts = fact_blocks(problem)
     return {

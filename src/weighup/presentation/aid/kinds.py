@@ -7,15 +7,18 @@ from functools import cached_property, singledispatch
 import numpy as np
 
 from weighup.beliefs.belief import Belief
-from weighup.choices import distinct_plans, first_step, usual_plans
+from weighup.choices import distinct_plans, first_step, twins_of, usual_plans
 from weighup.decisions.base import Appraisal, Decision
 from weighup.decisions.diagrams.diagram import Diagram, StrategyAppraisal
+from weighup.decisions.diagrams.first_choices import have_same_worth
 from weighup.decisions.diagrams.strategies import Strategy
 from weighup.decisions.outcomes import OutcomeDecision
 from weighup.decisions.table import Table
 from weighup.numerics import Array
-from weighup.presentation.aid.kit import Kit
+from weighup.presentation.aid.kit import Kit, Plan
 from weighup.presentation.aid.packing import SparseForm, sparse
+from weighup.presentation.descriptions import description_of
+from weighup.presentation.patients.outcome_tables import OutcomeTable
 from weighup.problem import DiagramProblem, Problem
 from weighup.questions.denominators import risk_totals
 
@@ -81,11 +84,30 @@ class DiagramKit(OutcomeKit):
             belief.samples, belief.weights, replace(belief.appraisal, plans=plans)
         )
 
+    @cached_property
+    def _named(self) -> list[tuple[int, Strategy]]:
+        """Those that it carries and then their twins, each with the place of the one whose values it has."""
+        listed = _plans(self.belief.appraisal)
+        carried = [listed[strategy] for strategy in self.strategies]
+        return [*enumerate(carried), *(twins_of(carried) if self.goal == "choose" else ())]
+
     @property
-    def first_steps(self) -> list[int]:
-        plans = _plans(self.belief.appraisal)
-        steps = [first_step(plans[strategy]) for strategy in self.strategies]
-        return [steps.index(step) for step in steps]
+    def plans(self) -> list[Plan]:
+        named = [plan for _, plan in self._named]
+        steps = list(map(first_step, named))
+        worths = [next(k for k, other in enumerate(named) if have_same_worth(other, plan)) for plan in named]
+        return [
+            Plan(strategy, steps.index(step), worth)
+            for (strategy, _), step, worth in zip(self._named, steps, worths, strict=True)
+        ]
+
+    @property
+    def outcomes(self) -> OutcomeTable:
+        own = self.belief.appraisal
+        assert isinstance(own, StrategyAppraisal)
+        plans = [plan for _, plan in self._named]
+        named = replace(own, plans=plans, forms=np.array([plan.coefficients for plan in plans]))
+        return description_of(self.problem).outcome_table(named, range(len(plans)))
 
 
 def _table(problem: Problem) -> Table:

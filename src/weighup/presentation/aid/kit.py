@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from weighup.interview import Stage
 from weighup.numerics import Array, effective_size, random_for
 from weighup.presentation.aid.packing import Packed, SparseForm
 from weighup.presentation.aid.pool import Rehearsals
+from weighup.presentation.descriptions import description_of
+from weighup.presentation.patients.outcome_tables import OutcomeTable
 from weighup.problem import Problem
 
 MOST_SAMPLES = 50_000  # a phone reweights them all after each answer
@@ -34,6 +36,14 @@ ADVICE = (
 def too_large(cause: str) -> InputError:
     """The refusal, with what to do."""
     return InputError(f"this problem is too large for an offline aid: {cause}. {ADVICE}")
+
+
+class Plan(NamedTuple):
+    """Each field is a place among the kit's plans."""
+
+    strategy: int  # whose values it has; a plan that only ties with one is not scored again
+    step: int  # the first that begins as it does
+    worth: int  # the first that has the same worth for everyone
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,9 +84,14 @@ class Kit:
         return rows, factors
 
     @property
-    def first_steps(self) -> list[int]:
-        """For each strategy that it carries, the place of the first that begins as it does."""
-        return list(range(len(self.strategies)))
+    def plans(self) -> list[Plan]:
+        """What a result can name. One for each strategy that it carries comes first."""
+        return [Plan(place, place, place) for place in range(len(self.strategies))]
+
+    @property
+    def outcomes(self) -> OutcomeTable:
+        """With a column for each of the `plans`."""
+        return description_of(self.problem).outcome_table(self.belief.appraisal, self.strategies)
 
     @cached_property
     def strategies(self) -> list[int]:

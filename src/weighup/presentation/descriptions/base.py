@@ -26,6 +26,14 @@ class ProblemDescription(ABC):
         """Sentences about its options, and a table of what they are judged on."""
         return [], None
 
+    def option_names(self) -> Sequence[str]:
+        """What there is to choose between now, as a patient's result will name it."""
+        return self.problem.decision.first_options
+
+    def advice_on_risks(self) -> list[str]:
+        """For an author, about figures that patients will not see as dots."""
+        return []
+
     @property
     def is_fixed(self) -> bool:
         """Whether it has no unknown, so that solving it says all that there is to say."""

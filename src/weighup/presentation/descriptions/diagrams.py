@@ -12,6 +12,7 @@ from weighup.presentation.descriptions.base import ProblemDescription
 from weighup.presentation.numbers import fixed
 from weighup.presentation.patients.happenings import Happenings
 from weighup.presentation.patients.outcome_tables import OutcomeTable, StrategyColumn, quoted
+from weighup.presentation.patients.plans import PlainPhrasing, in_turn, plain_steps
 from weighup.problem import (
     DiagramProblem,
 )
@@ -27,6 +28,12 @@ class DiagramDescription(ProblemDescription):
     @property
     def given(self) -> tuple[Fact, ...]:
         return self.problem.decision.given
+
+    def option_names(self) -> Sequence[str]:
+        diagram = self.problem.decision
+        if not diagram.first_options or (due := diagram.network.decisions[0]).says:
+            return diagram.first_options
+        return [PlainPhrasing(diagram.network).option(due, option) for option in diagram.first_options]
 
     def given_sentences(self) -> list[str]:
         """One for each finding and each decision already taken, in the diagram's order."""
@@ -59,13 +66,12 @@ def _sentence(fact: Fact) -> str:
 
 
 def _plan_column(diagram: Diagram, plan: Strategy, cells: Sequence[str]) -> StrategyColumn:
-    steps = ["; ".join(plan.clauses(decision)) for decision in plan.rules]
-    now, *later = steps or [_("no further decision is needed")]
+    now, *later = plain_steps(plan) or [_("no further decision is needed")]
     short_name = diagram.short_name(plan)
     if not later:
         name = short_name if short_name and len(diagram.network.decisions) == 1 else now
         return StrategyColumn(name, quoted(name), cells)
-    rest = short_name or "; ".join(later)
+    rest = short_name or in_turn(later)
     if len(rest) > LONGEST_PLAN:
         rest = _("one that depends on what is found along the way, with too many cases to list here")
     return StrategyColumn(now, quoted(now), cells, rest)

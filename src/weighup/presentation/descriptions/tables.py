@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from weighup.analysis.dominance import dominated
 from weighup.decisions.base import Appraisal
 from weighup.decisions.measurements import Counts
+from weighup.errors import listed
 from weighup.language import _
 from weighup.presentation.blocks import Grid
 from weighup.presentation.cells import cell_texts
@@ -13,12 +14,14 @@ from weighup.presentation.levels import direction_text, levels_grid, levels_text
 from weighup.presentation.numbers import end_cells, joined, swing_text
 from weighup.presentation.patients.favourites import Favourite
 from weighup.presentation.patients.outcome_tables import OutcomeTable, StrategyColumn
+from weighup.presentation.wording import ICON_ROWS
 from weighup.problem import (
     TableProblem,
 )
 from weighup.questions.denominators import risk_totals
 from weighup.values.criteria import Form
 
+MOST_DOTS = max(ICON_ROWS)
 MOST_OPTIONS_ALIKE = 200  # up to this many share each criterion's denominator, whichever are shown
 
 
@@ -38,6 +41,24 @@ class TableDescription(ProblemDescription):
             if each.levels
         ]
         return sentences, with_branches(table, Grid(["Criterion", "Better", "Worst", "Best"], rows))
+
+    def advice_on_risks(self) -> list[str]:
+        table, advice = self.problem.decision, []
+        # Only the author knows: 12% may be a chance, a discount or a relative reduction.
+        if unmarked := [each.name for each in table.criteria if each.may_be_risk]:
+            advice.append(
+                f"Percentages are shown for {listed(unmarked)}. If one is the chance of something, good or "
+                'bad, add `risk: true` to its criterion: patients then see "3 in 100" with dots. '
+                "If it is not, add `risk: false`."
+            )
+        if table.criteria[1:]:
+            totals = risk_totals(table, "tradeoff")
+            if fine := [name for name, total in totals.items() if total > MOST_DOTS]:
+                advice.append(
+                    f"Questions show {listed(fine)} out of more than {MOST_DOTS:,} people, which is too many "
+                    "for dots. If finer levels do not matter, give each small risk `step: 0.1%`."
+                )
+        return advice
 
     @property
     def is_fixed(self) -> bool:

@@ -48,10 +48,21 @@ class PatientPage:
         return self._result.choices.close if self._goal == "choose" else []
 
     @cached_property
+    def _equal(self) -> list[Choice]:
+        """They leave room for one that is too close to call."""
+        equal = self._result.choices.equal if self._goal == "choose" else []
+        return list(equal[: MOST_SHOWN - (2 if self._close else 1)])
+
+    @cached_property
     def _shown(self) -> list[Choice]:
-        """The best choice, those close to it, and then the next best."""
+        """The best choice, those equal or close to it, and then the next best."""
         best, *others = self._result.choices.ranked[:MOST_SHOWN]
-        return list(dict.fromkeys([best, *self._close, *others]))[:MOST_SHOWN]
+        return list(dict.fromkeys([best, *self._equal, *self._close, *others]))[:MOST_SHOWN]
+
+    @property
+    def _rival(self) -> int:
+        """The place among those shown of the first that is not as good, if there is one."""
+        return 1 + len(self._equal)
 
     @cached_property
     def _table(self) -> OutcomeTable:
@@ -61,7 +72,7 @@ class PatientPage:
     @property
     def _named(self) -> list[StrategyColumn]:
         """Those that the headline names."""
-        return list(self._table.columns[: 1 + len(self._close)])
+        return list(self._table.columns[: self._rival + len(self._close)])
 
     def headline(self) -> Block:
         """The verdict, and anything that qualifies it."""
@@ -84,9 +95,16 @@ class PatientPage:
                     None, (each.sentence(result.belief) for each in self._description.favourites())
                 )
             return Block(say[self._goal if is_own else f"{self._goal} unasked"], notes, self._findings())
-        *some, last = (column.name for column in self._named)
-        if some and not all(column.fits_in_a_list for column in self._named):
-            return Block(say["close, listed"], [*(column.mention for column in self._named), *notes])
+        named = self._named
+        notes[:0] = [
+            say["equal"].format(option=named[0].mention, other=each.mention)
+            for each in named[1 : self._rival]
+        ]
+        if not all(column.fits_in_a_list for column in named):
+            if self._close:
+                return Block(say["close, listed"], [*(column.mention for column in named), *notes])
+            named = named[:1]
+        *some, last = (column.name for column in named)
         options = say["either"].format(some=", ".join(some), last=last) if some else last
         return Block(say[self._verdict()].format(options=options), notes)
 
@@ -146,8 +164,10 @@ class PatientPage:
         for place, column in enumerate(named):
             sentence = self._say["other chance" if place else "chance"]
             yield sentence.format(option=column.mention, chance=share(shown[place].chance))
-        if self._close and round(shown[1].chance, 2) > round(shown[0].chance, 2):
-            yield self._say["safer"].format(option=named[0].mention, other=named[1].mention)
+        if self._equal:
+            yield self._say["shared chance"]
+        if self._close and round(self._close[0].chance, 2) > round(self._result.choices.leading_chance, 2):
+            yield self._say["safer"].format(option=named[0].mention, other=named[self._rival].mention)
 
     def outcomes(self) -> Iterator[Block]:
         """The leading choices side by side."""
@@ -160,15 +180,17 @@ class PatientPage:
         yield Block(table.title, [*plans, *table.captions], Grid(header, rows))
 
     def why(self) -> Iterator[Block]:
-        """The answers that did most to part the first two choices."""
-        result = self._result
-        if not self._is_a_choice or len(self._shown) < 2 or not result.follows_answers:
+        """The answers that did most to part the first choice from its rival."""
+        result, rival = self._result, self._rival
+        if not self._is_a_choice or len(self._shown) <= rival or not result.follows_answers:
             return
         forms = result.choices.appraisal.forms
-        leads = np.array(result.centres) @ (forms[self._shown[0].strategy] - forms[self._shown[1].strategy])
+        leads = np.array(result.centres) @ (
+            forms[self._shown[0].strategy] - forms[self._shown[rival].strategy]
+        )
         # A check tells how far to trust the other answers, and is no reason itself.
         effects = np.where([each.question.check != "" for each in result.exchanges], 0, np.diff(leads))
-        first, second = (column.mention for column in self._table.columns[:2])
+        first, second = (self._table.columns[place].mention for place in (0, rival))
         lines = [
             *self._reasons(effects, MOST_FOR, first, second),
             *self._reasons(-effects, MOST_AGAINST, second, first),

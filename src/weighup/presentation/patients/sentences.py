@@ -13,6 +13,10 @@ def result_sentences() -> dict[str, str]:
         "unasked": _("Best on average, before any answers: {options}"),
         "close": _("Too close to call: {options}"),
         "close, listed": _("Too close to call between these"),
+        "equal": _(
+            "{other} is just as good as {option}: with the plans that fit best, the two come to the same."
+        ),
+        "shared chance": _("Where two choices are equally good, that counts for both."),
         "thanks": _("Thank you"),
         "no result": _("These questions measure what matters to you, and do not pick an option."),
         "conflict": _(

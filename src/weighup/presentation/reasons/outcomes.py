@@ -19,6 +19,7 @@ from weighup.presentation.numbers import (
     number_apart,
     span,
 )
+from weighup.presentation.patients.plans import PlainPhrasing, in_turn, plain_steps
 from weighup.presentation.reasons.base import MOST_ROWS, Reasons
 from weighup.presentation.reasons.strategy_labels import StrategyLabels, rules_text
 from weighup.result import Result
@@ -126,7 +127,7 @@ class DiagramReasons(OutcomeReasons):
 
     def name(self, strategy: int) -> str:
         plan = self.plans[strategy]
-        return self.diagram.short_name(plan) or "; ".join(plan.clauses()) or plan.name
+        return self.diagram.short_name(plan) or in_turn(plain_steps(plan)) or plan.name
 
     @cached_property
     def labels(self) -> StrategyLabels:
@@ -159,8 +160,9 @@ class DiagramReasons(OutcomeReasons):
 
     def outline(self, strategy: int) -> list[Branch]:
         plan = self.plans[strategy]
+        phrasing = PlainPhrasing(plan.network)
         return [
-            Branch(name, [Branch(clause) for clause in plan.clauses(name, shortest=True)])
+            Branch(name, [Branch(clause) for clause in plan.clauses(name, shortest=True, phrasing=phrasing)])
             for name in plan.rules
         ]
 

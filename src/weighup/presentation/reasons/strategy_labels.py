@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from weighup.decisions.diagrams.diagram import Diagram
 from weighup.decisions.diagrams.strategies import Strategy
 from weighup.language import _
+from weighup.presentation.patients.plans import in_turn, plain_steps
 
 LONGEST = 60  # characters in rules that serve as their own name
 LONGEST_STEP = 100  # a headline spells the first step out, so it keeps those words while a figure has room
@@ -13,7 +14,7 @@ LONGEST_STEP = 100  # a headline spells the first step out, so it keeps those wo
 
 def rules_text(plan: Strategy) -> str:
     """All that a strategy does, in the current language."""
-    return "; ".join(plan.clauses()) or _("no further decision is needed")
+    return in_turn(plain_steps(plan)) or _("no further decision is needed")
 
 
 class StrategyLabels:
@@ -49,5 +50,5 @@ class StrategyLabels:
 def _beginning(plan: Strategy) -> str:
     """Its first step, as a headline names it, unless that has many cases."""
     decision = next(iter(plan.rules))
-    step = "; ".join(plan.clauses(decision))
+    step = plain_steps(plan)[0]
     return step if len(step) <= LONGEST_STEP else _("{decision}: by case").format(decision=decision)

@@ -20,6 +20,7 @@ from weighup.presentation.blocks import Block, Grid
 from weighup.presentation.descriptions import description_of
 from weighup.presentation.numbers import joined, rough_frequency, share
 from weighup.presentation.patients.happenings import Happenings
+from weighup.presentation.patients.sentences import result_sentences
 from weighup.presentation.reasons import DiagramReasons
 from weighup.presentation.report.diagram_evidence import evidence_section
 from weighup.presentation.report.diagram_graph import graph_block, graph_section
@@ -92,7 +93,7 @@ def _side_by_side(reasons: DiagramReasons) -> Iterator[ReportSection]:
     """The best strategy for each of the leading first steps, as a patient's page has them."""
     choices = reasons.result.choices
     assert isinstance(choices.appraisal, StrategyAppraisal)
-    leading = [choices.ranked[0], *choices.close, *choices.ranked]
+    leading = [choices.ranked[0], *choices.equal, *choices.close, *choices.ranked]
     strategies = list(dict.fromkeys(choice.strategy for choice in leading))[:LEADERS]
     table = description_of(reasons.result.problem).outcome_table(choices.appraisal, strategies)
     if not table.rows:
@@ -164,6 +165,7 @@ def _first_steps_section(reasons: DiagramReasons) -> Iterator[ReportSection]:
     ]
     sentences = [
         _("The chance of a first step is that of all the strategies that begin with it."),
+        *([result_sentences()["shared chance"]] if sum(each.chance for each in shown) > 1.01 else []),
         *_leading(len(shown), len(choices.ranked)),
     ]
     header = [_("First step"), _("Chance of best fit"), _("Its best strategy")]
@@ -179,7 +181,7 @@ def _rival(reasons: DiagramReasons) -> _Rival | None:
     """The headline names a first step, so its rival begins differently, if any strategy does."""
     result, choices = reasons.result, reasons.result.choices
     assert isinstance(choices.appraisal, StrategyAppraisal)
-    if others := choices.close or choices.ranked[1:]:
+    if others := choices.close or choices.rest or choices.equal:
         strategy = others[0].strategy
         return _Rival(choices.appraisal.plans[strategy], float(choices.appraisal.means[strategy]))
     if reasons.rival is None:

@@ -37,12 +37,40 @@ function elementsOf({ title, lines, header, rows, isFolded }, number) {
     : [made];
 }
 
+function screenOf(question, isSwapped) {
+  const lines = content.questions[question].screens[isSwapped ? 1 : 0];
+  return lines.map((line) => content.distinct[line]).join("\n");
+}
+
+// wording.py: _subjects
+function subjectsOf(figures) {
+  const labelsOn = (side) =>
+    figures.filter(({ dataset }) => dataset.side === side).map(({ dataset }) => dataset.of);
+  return JSON.stringify(["A", "B"].map((side) => labelsOn(side).sort()).sort());
+}
+
+// wording.py: after
+function markNews(previous) {
+  const before = element("template", [], { innerHTML: screenOf(previous.question, previous.isSwapped) });
+  const [seen, shown] = [before.content, part("question")].map((each) => [
+    ...each.querySelectorAll("[data-of]"),
+  ]);
+  if (subjectsOf(seen) !== subjectsOf(shown)) return;
+  const isSame = (one, other) => one.dataset.of === other.dataset.of && one.textContent === other.textContent;
+  const sidesOf = (one) => seen.filter((other) => isSame(one, other)).map(({ dataset }) => dataset.side);
+  if (shown.every((one) => sidesOf(one).some((side) => side !== one.dataset.side))) return; // a repeat
+  const unseen = shown.filter((one) => !sidesOf(one).length);
+  const news = unseen.length ? unseen : shown.filter((one) => !sidesOf(one).includes(one.dataset.side));
+  for (const figure of news)
+    figure.replaceChildren(element("mark", [figure.textContent], { title: part("news").dataset.title }));
+  if (news.length) part("question").querySelector("h1").after(part("news").content.cloneNode(true));
+}
+
 function fill({ name, engine, stage }) {
   for (const id of ["question", "result"]) part(id).textContent = "";
   if (name === "asking") {
-    const lines =
-      content.questions[engine.question(stage)].screens[content.swaps[stage.answers.length] ? 1 : 0];
-    part("question").innerHTML = lines.map((line) => content.distinct[line]).join("\n");
+    part("question").innerHTML = screenOf(engine.question(stage), content.swaps[stage.answers.length]);
+    if (stage.answers.length) markNews(stage.answers.at(-1));
     part("number").textContent = part("number").dataset.text.replace("{number}", stage.answers.length + 1);
     document.querySelector("progress").value = Math.max(
       ...screens.slice(0, place + 1).map((each) => each.progress ?? 0),

@@ -12,9 +12,14 @@ class Verdict {
     this.followsAnswers = this.answered && !this.conflicts.length;
     this.order = goal === "measure" ? [] : this.bestFirst();
     const ranked = this.choices();
-    const close = goal === "choose" ? this.closeToFirst(ranked) : [];
-    this.shown = [...new Set([...ranked.slice(0, 1), ...close, ...ranked])].slice(0, constants.mostShown);
-    this.named = this.shown.slice(0, 1 + close.length);
+    const equal = goal === "choose" ? ranked.slice(1).filter(({ worth }) => worth === ranked[0].worth) : [];
+    const leading = [...ranked.slice(0, 1), ...equal];
+    this.leadingChance = Math.max(...leading.map(({ chance }) => chance));
+    this.close = goal === "choose" ? this.closeToFirst(ranked.filter((each) => !leading.includes(each))) : [];
+    // The leaders leave room for one that is too close to call.
+    this.leading = leading.slice(0, constants.mostShown - (this.close.length ? 1 : 0));
+    this.shown = [...new Set([...this.leading, ...this.close, ...ranked])].slice(0, constants.mostShown);
+    this.named = this.shown.slice(0, this.leading.length + this.close.length);
   }
 
   isCheck({ question }) {
@@ -34,7 +39,7 @@ class Verdict {
   // result.py: order. Strategies whose means differ only by rounding keep the kit's order, which fell by lot.
   bestFirst() {
     const { means } = this.stage;
-    return range(this.kit.table.columns.length).sort((one, other) => {
+    return [...new Set(this.kit.plans.map(({ strategy }) => strategy))].sort((one, other) => {
       const lead = means[other] - means[one];
       return Math.abs(lead) > this.kit.tie / 1000 ? lead : 0;
     });
@@ -43,26 +48,23 @@ class Verdict {
   // choices.py
   choices() {
     const { engine, kit, stage } = this;
-    const steps = new Set(this.order.map((strategy) => kit.firstSteps[strategy]));
-    return [...steps].map((step) => {
-      const members = this.order.filter((strategy) => kit.firstSteps[strategy] === step);
+    const described = kit.plans.map((plan, place) => ({ ...plan, ...kit.table.columns[place] }));
+    const plans = this.order.flatMap((strategy) => described.filter((plan) => plan.strategy === strategy));
+    return [...new Set(plans.map(({ step }) => step))].map((step) => {
+      const own = plans.filter((plan) => plan.step === step);
+      const members = own.map(({ strategy }) => strategy);
       const wins = new Float64Array(kit.size);
       for (const values of members.map((strategy) => engine.values[strategy])) {
         for (let s = 0; s < wins.length; s++) if (values[s] >= engine.optimum[s] - kit.tie) wins[s] = 1;
       }
-      return {
-        strategy: members[0],
-        members,
-        chance: dot(stage.weights, wins),
-        ...kit.table.columns[members[0]],
-      };
+      return { ...own[0], members, chance: dot(stage.weights, wins) };
     });
   }
 
-  closeToFirst([first, ...rest]) {
+  closeToFirst(rest) {
     const { clear, rival } = this.constants;
     const others = rest.sort((one, other) => other.chance - one.chance);
-    if (first.chance >= clear) return others.filter(({ chance }) => chance >= clear);
+    if (this.leadingChance >= clear) return others.filter(({ chance }) => chance >= clear);
     return others.filter(({ chance }, place) => place === 0 || chance >= rival);
   }
 
@@ -97,9 +99,12 @@ class Verdict {
         ...this.findings(),
       };
     }
-    const some = this.named.map((choice) => choice.name);
+    const [first, ...equal] = this.leading;
+    notes.unshift(...equal.map(({ mention }) => this.say("equal", { option: first.mention, other: mention })));
+    const fit = this.named.every((choice) => choice.fitsInAList);
+    const some = (fit ? this.named : [first]).map((choice) => choice.name);
     const last = some.pop();
-    if (some.length && !this.named.every((choice) => choice.fitsInAList)) {
+    if (this.close.length && !fit) {
       return {
         title: this.say("close, listed"),
         lines: [...this.named.map((choice) => choice.mention), ...notes],
@@ -124,7 +129,7 @@ class Verdict {
   }
 
   verdict() {
-    if (this.named.length > 1) return "close";
+    if (this.close.length) return "close";
     if (this.kit.settled) return "settled";
     if (!this.answered) return "unasked";
     if (this.conflicts.length) return "best as stated";
@@ -185,11 +190,12 @@ class Verdict {
   }
 
   chances() {
-    const [first, second] = this.named;
+    const [first, second] = [this.named[0], this.close[0]];
     const lines = this.named.map(({ mention, chance }, place) =>
       this.say(place ? "other chance" : "chance", { option: mention, chance: this.shareText(chance) }),
     );
-    if (second && Math.round(100 * second.chance) > Math.round(100 * first.chance)) {
+    if (this.leading.length > 1) lines.push(this.say("shared chance"));
+    if (second && Math.round(100 * second.chance) > Math.round(100 * this.leadingChance)) {
       lines.push(this.say("safer", { option: first.mention, other: second.mention }));
     }
     return lines;
@@ -207,7 +213,7 @@ class Verdict {
   }
 
   why() {
-    const [first, second] = this.shown;
+    const [first, second] = [this.shown[0], this.shown[this.leading.length]];
     if (this.goal !== "choose" || !second || !this.followsAnswers) return null;
     const { answers, history } = this.stage;
     const leads = history.map(({ means }) => means[first.strategy] - means[second.strategy]);

@@ -8,16 +8,17 @@ from werkzeug.exceptions import Conflict, NotFound
 
 from weighup.errors import InputError
 from weighup.language import _
-from weighup.presentation.questions import practice_question, worded
+from weighup.presentation.questions import practice_question
 from weighup.study.study import Study
 from weighup.study.web.ending import ending_page
 from weighup.study.web.layout import farewell_page, note_preview, respondent_page, visit_of
 from weighup.study.web.owner import is_owner
 from weighup.study.web.parameters import refusal
+from weighup.study.web.wordings import wording_for
 
 
 def page_routes(study: Study, key: str) -> Blueprint:
-    routes, problem = Blueprint("pages", __name__), study.problem
+    routes = Blueprint("pages", __name__)
 
     def page(template: str, **values: Any) -> str:
         return respondent_page(study, template, **values)
@@ -40,7 +41,7 @@ def page_routes(study: Study, key: str) -> Blueprint:
             return page(
                 "question.html",
                 visit=visit,
-                wording=worded(question, problem.decision),
+                wording=wording_for(visit, question),
                 moved="moved" in request.args,
             )
         return ending_page(visit, corrected="corrected" in request.args)

@@ -80,11 +80,16 @@ def start_again(name: str) -> Any:
 
 
 def _question_page(template: str, sitting: Sitting, question: Question, **values: Any) -> str:
+    stage, decision = sitting.stage, sitting.core.problem.decision
+    wording = worded(question, decision)
+    earlier = [each.question for each in stage.exchanges[stage.begun_at :]]
+    if earlier and not earlier[-1].misfit(decision):
+        wording = wording.after(worded(earlier[-1], decision))
     return page(
         template,
-        wording=worded(question, sitting.core.problem.decision),
+        wording=wording,
         token=sitting.token(question),
-        stage=sitting.stage,
+        stage=stage,
         moved="moved" in request.args,
         afresh="afresh" in request.args,
         longest_reason=LONGEST_REASON,

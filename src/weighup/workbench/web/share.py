@@ -14,6 +14,7 @@ from weighup.language import speaking
 from weighup.methods import settings_for
 from weighup.presentation.aid.page import build_aid
 from weighup.presentation.group.page import group_page
+from weighup.presentation.numbers import joined
 from weighup.presentation.report.interviews import interview_page
 from weighup.presentation.report.page import Page
 from weighup.progress import CountProgress
@@ -47,8 +48,14 @@ def share(name: str) -> str:
     decision = decision_named(name)
     has_group = len(bench().roll(decision)) > 1
     answers = answers_folder(decision.path).name
+    unmarked = [each.name for each in decision.problem.decision.model.criteria if each.may_be_risk]
     return page(
-        "share.html", problem=decision.problem, has_group=has_group, languages=LANGUAGES, answers=answers
+        "share.html",
+        unmarked=unmarked and joined(unmarked),
+        problem=decision.problem,
+        has_group=has_group,
+        languages=LANGUAGES,
+        answers=answers,
     )
 
 

@@ -1,0 +1,86 @@
+"""A question that looks like the one before says what has changed."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+import pytest
+from browsing import assert_accessible, opened
+from servers import clicked, in_process
+
+import weighup
+from weighup.presentation.wording import CardLine, Wording
+
+NOTE = "As before, with changes marked."
+TWO_CRITERIA = {
+    "criteria": {"Pain": {"worst": 10, "best": 0}, "Clot": {"worst": "20%", "best": "0%", "risk": True}},
+    "options": {"Wait": {"Pain": 9, "Clot": "2%"}, "Operate": {"Pain": 1, "Clot": "18%"}},
+}
+
+
+def wording(a, b):
+    return Wording("Which?", *(tuple(CardLine(*line) for line in side.items()) for side in (a, b)))
+
+
+def marked(found):
+    return [(line.label, line.text) for line in (*found.a, *found.b) if line.is_new]
+
+
+def test_only_new_figures_of_a_look_alike_are_marked():
+    before = wording({"Pain": "2", "Days": "5"}, {"Pain": "7", "Days": "1"})
+    swapped = wording({"Pain": "5", "Days": "1"}, {"Pain": "2", "Days": "5"})
+    assert marked(swapped.after(before)) == [("Pain", "5")]
+    assert not marked(replace(before, a=before.b, b=before.a).after(before))
+    assert not marked(wording({"Pain": "3", "Cost": "5"}, {"Pain": "7", "Cost": "1"}).after(before))
+
+
+def test_figures_that_are_only_paired_up_anew_are_marked_where_they_moved():
+    before = wording({"Pain": "2", "Days": "1"}, {"Pain": "7", "Days": "5"})
+    now = wording({"Pain": "7", "Days": "1"}, {"Pain": "2", "Days": "5"})
+    assert marked(now.after(before)) == [("Pain", "7"), ("Pain", "2")]
+
+
+def test_the_same_states_in_other_lives_are_another_question():
+    before = wording({"Ill": "10 years"}, {"Well": "7 years", "Weak": "5 years"})
+    assert not marked(wording({"Well": "8 years", "Ill": "5 years"}, {"Weak": "10 years"}).after(before))
+
+
+def figures(html):
+    """Each figure with its label, and whether it is marked."""
+    found = re.findall(r'data-of="([^"]*)">(<mark[^>]*>)?([^<]*)', html)
+    return {(label, text): bool(mark) for label, mark, text in found}
+
+
+def assert_marked_in_turn(screens):
+    assert NOTE not in screens[0] and not any(figures(screens[0]).values())
+    for before, now in pairwise(screens):
+        if figures(now).keys() - figures(before).keys():
+            assert figures(now) == {figure: figure not in figures(before) for figure in figures(now)}
+        else:
+            assert sum(figures(now).values()) == 2
+        assert (NOTE in now) == any(figures(now).values())
+    assert any(NOTE in screen for screen in screens)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_an_aid_marks_them(browser, folder, monkeypatch, scheme):
+    monkeypatch.setattr("weighup.presentation.aid.page.STEPS", 12)
+    weighup.publish(weighup.from_dict(TWO_CRITERIA), "aid.html", checks=True, max_loss=0, max_questions=5)
+    page, trouble = opened(browser, (folder / "aid.html").as_uri(), 360, color_scheme=scheme)
+    page.locator("#start").dispatch_event("submit")
+    page.locator("#practice button[value=a]").dispatch_event("click")
+    page.locator("#practised button").dispatch_event("click")
+    screens = [page.inner_html("#question")]
+    for answer in "aba":
+        page.locator(f"#asking button[value={answer}]").dispatch_event("click")
+        screens.append(page.inner_html("#question"))
+    assert_marked_in_turn(screens)
+    assert_accessible(page)
+    assert not trouble
+
+
+def test_a_study_marks_them(folder):
+    settings = {"max_loss": 0, "max_questions": 5}
+    _, client = in_process("study.db", weighup.from_dict(TWO_CRITERIA), settings)
+    address = "/i/" + client.post("/api/interviews", json={}).json["id"]
+    assert_marked_in_turn([client.get(address).text, *(clicked(client, address, each) for each in "aba")])
