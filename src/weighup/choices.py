@@ -17,7 +17,7 @@ from weighup.problem import DiagramProblem, Problem
 
 CLEAR = 0.75  # a leader less likely than this to be best is too close to call
 RIVAL = 0.1  # the chance of being best that earns a mention
-PRIOR_SAMPLES = 4000
+PRIOR_SAMPLES = 4000  # a plan that suits 1 person in 1,000 is then nearly always found
 
 
 class Choice(NamedTuple):

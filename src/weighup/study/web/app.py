@@ -19,7 +19,7 @@ from weighup.study.web.pages import page_routes
 from weighup.study.web.priority import Priority
 from weighup.study.web.welcome import welcome_routes
 
-MOST_REQUEST_BYTES = 32_000
+MOST_REQUEST_BYTES = 32_000  # far more than any of its forms sends
 UNTRANSLATABLE_CHARACTER = "22P05"  # from PostgreSQL; all text but panel ids is stored as ASCII
 log = logging.getLogger("weighup")
 

@@ -12,8 +12,8 @@ from weighup.study.study import Study
 from weighup.study.web.app import MOST_REQUEST_BYTES, create_app
 from weighup.study.web.downloads import MOST_DOWNLOADS
 
-MOST_CONNECTIONS = 4000
-RESPONDENT_THREADS = 4
+MOST_CONNECTIONS = 4000  # each browser keeps several open while its respondent thinks
+RESPONDENT_THREADS = 4  # Python runs one at a time, so more would only share the same work
 MOST_UNSENT_BYTES = 2**19  # an export then waits for the browser; from 1 MB, Waitress would put it on disk
 
 
