@@ -53,6 +53,7 @@ def serve(source: str, database: str, port: int, host: str, behind_proxy: bool, 
     from weighup.files.translations import open_language
     from weighup.presentation.descriptions import description_of
     from weighup.study.study import Study
+    from weighup.study.web.pacing import run_paced
     from weighup.study.web.server import listening
 
     problem = core_problem(load_problem(source, options, holds_ranges=False))
@@ -68,7 +69,7 @@ def serve(source: str, database: str, port: int, host: str, behind_proxy: bool, 
     query = f"?{section.panel_id}=ID (with each person's own id for ID)" if section.panel_id else ""
     click.echo(printable(f"Respondents: {root}/{query}"))
     click.echo(f"Owner, keep this one private: {root}/admin?key={study.store.heading().owner_key}")
-    server.run()
+    run_paced(server)
 
 
 @click.command()

@@ -183,12 +183,7 @@ class Visit:
         )
         return _showing(stage, self.stored) | {"covariates": covariates, "stated_by": digest(self.ticket)}
 
-    def answer(self, step: int, reply: object, token: str | None) -> "Visit":
-        """The visit as it stands after `store_answer`."""
-        self.store_answer(step, reply, token)
-        return self.of(self.study, self.ticket)
-
-    def store_answer(self, step: int, reply: object, token: str | None) -> None:
+    def answer(self, step: int, reply: object, token: str | None) -> None:
         """Returns only once the answer is committed. An identical repeat changes nothing."""
         choice, stored = checked_choice(reply), self.stored
         if 0 <= step < self.step:
@@ -211,7 +206,7 @@ class Visit:
         stage = self.study.stage(stored.covariates, stored.seed, [*exchanges_of(stored), exchange_of(new)])
         if not self.study.store.revise(stored, _showing(stage, stored), add=new):
             # Another request came first. It may have been this same answer, clicked twice.
-            self.of(self.study, self.ticket).store_answer(step, choice, stored.token)
+            self.of(self.study, self.ticket).answer(step, choice, stored.token)
 
     def go_back(self, token: str) -> None:
         """From a stop, back to its question; otherwise back to the question before.

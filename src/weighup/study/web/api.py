@@ -38,7 +38,8 @@ def api_routes(study: Study, key: str) -> Blueprint:
         visit, body = Visit.of(study, ticket), _body()
         if type(body.get("step")) is not int:
             raise InputError("step must be a whole number")
-        return _state(visit.answer(body["step"], body.get("answer"), body.get("token")))
+        visit.answer(body["step"], body.get("answer"), body.get("token"))
+        return _state(Visit.of(study, ticket))
 
     @routes.post("/<ticket>/back")
     def back(ticket: str) -> dict[str, Any]:

@@ -87,7 +87,7 @@ def page_routes(study: Study, key: str) -> Blueprint:
                 moves[reply](token)
         else:
             try:
-                visit.store_answer(request.form.get("step", -1, type=int), reply, token)
+                visit.answer(request.form.get("step", -1, type=int), reply, token)
             except Conflict:
                 return redirect(url_for(".interview", ticket=ticket, moved=1), 303)
         return redirect(url_for(".interview", ticket=ticket), 303)
