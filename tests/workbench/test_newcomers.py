@@ -39,10 +39,53 @@ def test_one_click_cannot_make_a_higher_price_better(user):
 def test_the_editor_says_when_a_change_sets_answers_aside(user):
     answered(user.client, f"{DECISION}/questions", most=3)
     assert "no longer count" not in words(user.get(DECISION))
-    outlook = html.unescape(user.edit("flats.yaml", {"criterion-0-name": "Price"}).json["outlook"])
+    outlook = html.unescape(user.edit("flats.yaml", {"criterion-0-scale": "higher"}).json["outlook"])
     saved = weighup.Interview.resume(user.root / "flats-answers" / "me.json", user.root / "flats.yaml")
     assert f"<li>{saved.result().set_aside}, since" in outlook and "Rent" in outlook
     assert "no longer count" not in user.edit("flats.yaml", action="undo").json["outlook"]
+
+
+def test_renaming_a_criterion_keeps_the_answers(user):
+    def result():
+        return weighup.Interview.resume(
+            user.root / "flats-answers/me.json", user.root / "flats.yaml"
+        ).result()
+
+    def text():
+        return (user.root / "flats.yaml").read_text(encoding="utf-8")
+
+    user.edit("flats.yaml", {"criterion-1-name": "Size"})
+    assert "formerly" not in text()
+    answered(user.client, f"{DECISION}/questions", most=1)
+    before = result()
+    for name in ("Pri", "Price"):
+        assert "no longer count" not in user.edit("flats.yaml", {"criterion-0-name": name}).json["outlook"]
+    assert "Answers about “Rent” count for “Price”" in words(user.get(DECISION))
+    assert "formerly: Rent" in text() and result().values == pytest.approx(before.values)
+    answered(user.client, f"{DECISION}/questions", most=1)
+    assert "Rent" not in words(user.get(f"{DECISION}/result"))
+    user.edit("flats.yaml", {"criterion-0-name": "Rent"})
+    assert "formerly" not in text() and (result().answered, result().set_aside) == (2, 0)
+
+
+def test_the_editor_says_when_regrouping_changes_the_best_fit(user):
+    criteria = {name: {"worst": 0, "best": 10} for name in "PQRST"}
+    levels = {"Broad": (0, 6, 6, 6, 6), "Narrow": (10, 2, 2, 2, 2)}
+    options = {name: dict(zip(criteria, row, strict=True)) for name, row in levels.items()}
+    problem = weighup.from_dict({"criteria": criteria, "options": options})
+    problem.save(user.root / "bids.yaml")
+    assert (
+        "best fit"
+        not in user.edit("bids.yaml", {f"criterion-{k}-branch": "X" for k in (1, 2)}).json["outlook"]
+    )
+    user.edit("bids.yaml", action="undo")
+    interview = weighup.Interview(problem)
+    interview.answer({"a": {"Q": 10, "R": 0}, "b": {"Q": 0, "R": 10}}, "a")
+    (user.root / "bids-answers").mkdir()
+    interview.save(user.root / "bids-answers/me.json")
+    user.edit("bids.yaml", {f"criterion-{k}-branch": "Rest" for k in (1, 2, 3, 4)})
+    assert "it was Broad, and is now Narrow" in words(user.get("/d/bids.yaml"))
+    assert "best fit" not in user.edit("bids.yaml", {"branch-0-name": "Others"}).json["outlook"]
 
 
 def test_a_report_has_a_way_back_which_its_download_lacks(user):

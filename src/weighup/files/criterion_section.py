@@ -41,6 +41,7 @@ class CriterionSection(Section):
     description: str = ""
     step: Any = None
     risk: bool | None = None
+    formerly: str = ""  # its first name, which saved answers may use
 
     @property
     def has_labels(self) -> bool:

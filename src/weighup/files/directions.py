@@ -10,7 +10,7 @@ from weighup.files.reading import Reading, Source, folded, matched
 from weighup.files.tree_section import TreeEntry, leaves_of, with_leaves
 from weighup.guesses import Setting
 
-SAY_NOTHING_OF_DIRECTION = {"unit", "description", "risk", "step"}
+SAY_NOTHING_OF_DIRECTION = {"unit", "description", "risk", "step", "formerly"}
 CHOICES: dict[Ruling, str] = {
     "higher": "Higher is better",
     "lower": "Lower is better",

@@ -18,6 +18,7 @@ from weighup.files.heading import LONGEST_VERSION
 from weighup.files.key_order import in_order, key_order
 from weighup.files.priors import read_saved_prior, with_prior
 from weighup.files.problems import build_problem
+from weighup.files.renames import FirstNames, first_names, new_names, with_new_names
 from weighup.files.storage import read_json
 from weighup.files.stored_questions import read_question
 from weighup.files.tree_section import leaves_of
@@ -87,6 +88,7 @@ class Record:
     losses: tuple[Loss, ...] = ()  # before any answer and after each, if they were saved
     digest: str = ""  # of its problem, likewise
     holds_problem: bool = True  # a state's document is only a sketch
+    renamed_to: FirstNames | None = None  # the criteria that its questions name, if not its document's
 
     def problem(self) -> Problem:
         if not self.holds_problem:
@@ -142,6 +144,18 @@ class Record:
         )
         return replace(self, exchanges=exchanges, pending=self.pending and self.pending.asked_about(decision))
 
+    def in_names_of(self, problem: Problem) -> "Record":
+        """With its questions about the criteria that a revision has renamed."""
+        after = first_names(problem.document)
+        names = new_names(self.renamed_to or first_names(self.document), after)
+        if not names:
+            return self
+        exchanges = tuple(
+            replace(each, question=with_new_names(each.question, names)) for each in self.exchanges
+        )
+        pending = self.pending and with_new_names(self.pending, names)
+        return replace(self, exchanges=exchanges, pending=pending, renamed_to=after)
+
     def ready_for(self, problem: Problem) -> "Record":
         """Fit to be judged against a revision of its problem. Raises InputError for another problem."""
         record, questions = self, [each.question for each in self.exchanges]
@@ -157,8 +171,10 @@ class Record:
             record = self.asked_about(
                 build_problem(levels, Faults(f"{self.source}, in its problem")).decision
             )
+        record = record.in_names_of(problem)
         applying = sum(not each.question.misfit(problem.decision) for each in record.exchanges)
-        if applying < len(questions) and not _is_revision(self.document, problem.document):
+        is_revision = record.renamed_to or _is_revision(self.document, problem.document)
+        if applying < len(questions) and not is_revision:
             share = "few" if applying else "none"
             raise InputError(
                 f"{self.source}: is about another problem; {share} of its answers apply to {problem.title!r}"

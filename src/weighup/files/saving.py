@@ -76,7 +76,7 @@ def _check_none_is_lost(interview: Interview, path: Path) -> None:
         raise InputError(f"{error}\nIt may hold answers; {FORCE}") from None
     if record.is_someone_elses(interview.name):
         raise InputError(f"{path}: holds the answers of {record.name!r}; resume it, {FORCE}")
-    saved = record.exchanges
+    saved = record.in_names_of(interview.problem).exchanges
     if lost := sum(exchange not in known for exchange in saved):
         raise InputError(
             f"{path}: holds {lost} answer{'s' * (lost != 1)} that this interview lacks; resume it, {FORCE}"

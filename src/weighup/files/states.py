@@ -9,6 +9,7 @@ from typing import Any
 from weighup.errors import InputError
 from weighup.files.key_order import key_order
 from weighup.files.records import Record, record_of_data, record_parts
+from weighup.files.renames import first_names
 from weighup.files.storage import check_version
 from weighup.files.tree_section import leaves_of
 from weighup.interview import Interview
@@ -57,4 +58,8 @@ def _sketch(document: Mapping[str, Any]) -> dict[str, Any]:
         "years": list(islice(document.get("years") or (), SKETCHED_OPTIONS)),
     }
     facts = {key: document[key] for key in ("set", "given") if document.get(key)}
-    return {key: dict.fromkeys(map(str, each)) for key, each in names.items() if each} | facts
+    sketch: dict[str, Any] = {key: dict.fromkeys(map(str, each)) for key, each in names.items() if each}
+    for name, first in first_names(document).items():
+        if first != name:
+            sketch["criteria"][name] = {"formerly": first}
+    return sketch | facts

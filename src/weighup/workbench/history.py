@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from weighup.errors import InputError
 from weighup.files.storage import first_bytes, read_bytes, write_atomically
 from weighup.workbench.folder import made
 
@@ -34,6 +35,13 @@ class History:
 
     def can_move(self, by: int) -> bool:
         return 0 <= self._steps.now + by < len(self._steps.digests)
+
+    def previous(self) -> bytes | None:
+        """The text before the last change."""
+        digests, now = self._steps
+        with suppress(InputError):
+            return read_bytes(self._folder / digests[now - 1]) if now else None
+        return None
 
     def move(self, by: int) -> bytes:
         """The text so many steps on, which the caller must write."""

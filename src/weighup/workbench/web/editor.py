@@ -1,17 +1,27 @@
 """The page on which a decision is edited. Each change is saved at once."""
 
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import lru_cache, partial
+from pathlib import Path
 from typing import Any
 
 from flask import Blueprint, jsonify, redirect, request, url_for
 
 from weighup.errors import InputError
 from weighup.files.editing.entries import Content, entry, with_entry
+from weighup.files.renames import first_names
 from weighup.presentation.outlook import Outlook
 from weighup.workbench.decision import DecisionFile, FaultyError
+from weighup.workbench.history import History
 from weighup.workbench.jobs import WaitingError
+from weighup.workbench.regrouping import Leaders, is_regrouped, leaders
+from weighup.workbench.renaming import with_first_names
 from weighup.workbench.set_aside import set_aside_by_reason
 from weighup.workbench.web.editors import Editor, editor_of
 from weighup.workbench.web.fault_words import reworded
+from weighup.workbench.web.fields import Fields
 from weighup.workbench.web.layout import bench, decision_named, is_scripted, page, plainly
 from weighup.workbench.web.pointers import Pointer, mended, pointers
 from weighup.workbench.web.table_fields import TESTS
@@ -19,6 +29,7 @@ from weighup.workbench.web.table_fields import TESTS
 routes = Blueprint("editor", __name__)
 
 STEPS = {"undo": -1, "redo": 1}
+CRITERION_NAME = re.compile(r"criterion-\d+-name")
 
 
 @routes.get("/d/<name>")
@@ -49,7 +60,8 @@ def change(name: str) -> Any:
         redraws = redraws or any(fields[each].redraws for each in changed)
         if changed and decision.base:
             raise InputError(f"This builds on {decision.base}. Make it stand alone first.")
-        return fields.applied(changed) if changed else decision.own
+        content = fields.applied(changed) if changed else decision.own
+        return with_first_names(content, _old_names(fields, changed), bool(bench().roll(decision)))
 
     def with_action(decision: DecisionFile) -> Content:
         if action == "stand-alone":
@@ -105,6 +117,31 @@ def _reply(decision: DecisionFile, editor: Editor, view: dict[str, Any] | None, 
     )
 
 
+def _old_names(fields: Fields, changed: Mapping[str, str]) -> dict[str, str]:
+    """Of the criteria that are being renamed, by their new names."""
+    renamed = filter(CRITERION_NAME.fullmatch, changed)
+    return {" ".join(changed[field].split()): fields[field].value for field in renamed}
+
+
+def _regrouping(decision: DecisionFile, history: History) -> Leaders | None:
+    """If the last change was to the tree, and someone has answered. Raises WaitingError if it takes long."""
+    roll = bench().roll(decision)
+    if not (roll and (data := history.previous())):
+        return None
+    before, committee = _earlier(decision.path, data), bench().committee(decision)
+    with suppress(InputError):  # the earlier text had a fault, or the committee's page tells of one
+        if is_regrouped(before.own, decision.own):
+            key = "regrouping", before.digest, decision.problem, roll
+            return bench().jobs.result(key, "Weighing the answers", partial(leaders, before, committee, roll))
+    return None
+
+
+@lru_cache(maxsize=1)
+def _earlier(path: Path, data: bytes) -> DecisionFile:
+    """A page that waits asks again and again."""
+    return DecisionFile(path, data)
+
+
 def _standing_alone(decision: DecisionFile) -> Content:
     """All that it is laid over is copied in. A prior in a file of its own stays there."""
     if not decision.draft.problem:
@@ -116,12 +153,13 @@ def _standing_alone(decision: DecisionFile) -> Content:
 def _state(decision: DecisionFile, editor: Editor) -> dict[str, Any]:
     history = bench().decisions.history(decision)
     faults = pointers(decision, editor.fields)
-    found, is_waiting = None, False
+    found, regrouping, is_waiting = None, None, False
     if problem := decision.draft.problem:
         try:
             found = bench().jobs.result(
                 ("outlook", problem), "Weighing the options", lambda _: Outlook.of(problem)
             )
+            regrouping = _regrouping(decision, history)
         except WaitingError:
             is_waiting = True
         except InputError as error:
@@ -132,6 +170,8 @@ def _state(decision: DecisionFile, editor: Editor) -> dict[str, Any]:
         "has_utilities": editor.has_utilities,
         "faults": faults,
         "outlook": found,
+        "regrouping": regrouping,
+        "renamed": {name: first for name, first in first_names(decision.content).items() if name != first},
         "set_aside": set_aside_by_reason(bench().roll(decision), problem) if problem else {},
         "is_waiting": is_waiting,
         "can_undo": history.can_move(-1),
