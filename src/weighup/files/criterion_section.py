@@ -19,8 +19,8 @@ from weighup.numerics import Array
 from weighup.values.criteria import Criterion, Form
 
 SMALLEST_RANGE = 1e-12  # as a share of the levels themselves; below it, their digits are noise
-MOST_LABELS = 50
-MOST_LEVELS = 50
+MOST_LABELS = 50  # each adds a worth to learn; more are usually names or free text
+MOST_LEVELS = 50  # as for labels
 SCALES = {
     "labels": "labels run from worst to best",
     "unordered": "unordered labels have no worst or best",
