@@ -1,7 +1,8 @@
-"""The layers that show results ask which kind of problem or question they have in a few places only."""
+"""The layers above `problem` ask which kind of problem or question they have in a few places only."""
 
 import ast
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -9,17 +10,23 @@ import pytest
 import weighup
 
 SOURCE = Path(weighup.__file__).parent
-LAYERS = ("findings", "groups", "simulation", "presentation")
+PROJECT = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text(encoding="utf-8"))
+RANKS = PROJECT["tool"]["importlinter"]["contracts"][0]["layers"]
+LAYERS = [layer.strip() for rank in RANKS[: RANKS.index("problem")] for layer in rank.split("|")]
 
 PROBLEM_KIND = re.compile(
     r"Table|Diagram|Years|OutcomeDecision|PartWorths|OutcomeUtilities|Smaa|ListedStandings|Solved\w+"
     r"|\w+(Problem|Fit|Appraisal|Overview|Findings|Reasons|Description|Parts|FitView|Kit|Breakdown|Person)"
+    r"|(Table|Model)(Fields|Editor)"
     r"|NOUN|ESTIMATES"
 )
 QUESTION_KIND = re.compile("Comparison|Gamble|Lives")
 
 # Each picks what a kind of problem gets from one family. Add a method to that family, not a line here.
 PICK_BY_PROBLEM = {
+    "analysis/overview.py",
+    "choices.py",
+    "populations/kinds.py",
     "findings/__init__.py",
     "findings/solutions/__init__.py",
     "groups/breakdown.py",
@@ -34,7 +41,18 @@ PICK_BY_PROBLEM = {
     "presentation/solutions.py",
     "presentation/standings.py",
 }
-PICK_BY_QUESTION = {"presentation/questions.py", "presentation/aid/pool.py"}
+# Each reads or digests sections that only one kind of problem file has.
+READ_BY_PROBLEM = {"files/priors.py", "files/standing_ranges.py", "files/versions.py"}
+# Each refuses a request that makes sense for one kind alone, such as a diagram's part-worths.
+REFUSE_BY_PROBLEM = {"api/populations.py", "files/populations.py", "populations/account.py"}
+# Each does more for one form. A form that it does not know gets the plain treatment.
+PICK_BY_QUESTION = {
+    "files/records.py",
+    "files/renames.py",
+    "policies/auto/refusals.py",
+    "presentation/aid/pool.py",
+    "presentation/questions.py",
+}
 
 
 def asked_by(node):
@@ -79,15 +97,18 @@ def branches(code, kind):
 
 @pytest.mark.parametrize(
     ("kind", "allowed"),
-    [(PROBLEM_KIND, PICK_BY_PROBLEM), (QUESTION_KIND, PICK_BY_QUESTION)],
+    [
+        (PROBLEM_KIND, PICK_BY_PROBLEM | READ_BY_PROBLEM | REFUSE_BY_PROBLEM),
+        (QUESTION_KIND, PICK_BY_QUESTION),
+    ],
     ids=["problem", "question"],
 )
 def test_only_the_named_modules_ask_for_the_kind(kind, allowed):
     asking = {
         path.relative_to(SOURCE).as_posix(): lines
-        for layer in LAYERS
-        for path in (SOURCE / layer).rglob("*.py")
-        if (lines := branches(path.read_text(encoding="utf-8"), kind))
+        for path in SOURCE.rglob("*.py")
+        if path.relative_to(SOURCE).parts[0].removesuffix(".py") in LAYERS
+        and (lines := branches(path.read_text(encoding="utf-8"), kind))
     }
     assert {name: lines for name, lines in asking.items() if name not in allowed} == {}
     assert set(asking) == allowed, "a module that no longer asks should leave the list"
