@@ -15,11 +15,11 @@ from weighup.errors import InputError
 from weighup.numerics import Array, weighted_sums
 from weighup.problem import Problem, TableProblem
 
-MOST_CONTENDERS = 16
-MOST_CONTESTS = 16
+MOST_CONTENDERS = 16  # each adds to the work of scoring every question
+MOST_CONTESTS = 16  # likewise
 MOST_SHARE = 0.2  # of a small stake that may be left
 MOST_STAKE, MOST_RANKING_STAKE = 1.5, 0.25  # times the usual stake of a choice
-TINY = 1e-15
+TINY = 1e-15  # keeps a divisor above 0
 
 
 @dataclass(frozen=True)

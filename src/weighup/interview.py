@@ -59,9 +59,9 @@ class Stage:
             return self.rechecked().after(exchange)
         exchange = replace(exchange, recheck=self.rechecks)
         belief, loss, centre = self.belief, self.losses[-1], self.centres[-1]
-        contrast = exchange.question.contrast(self.policy.problem.decision)
-        if contrast and exchange.answer != "skip":
-            belief = self.policy.update(belief, exchange, contrast, self.asked + 1)
+        updated = self.policy.after(belief, exchange, self.asked + 1)
+        if updated and updated is not belief:
+            belief = updated
             if known_loss:
                 loss, centre = known_loss, belief.decision.centre(belief.samples, belief.weights)
             else:
@@ -72,7 +72,7 @@ class Stage:
             exchanges=(*self.exchanges, exchange),
             losses=(*self.losses, loss),
             centres=(*self.centres, centre),
-            unused=self.unused if contrast else self.unused | {len(self.exchanges)},
+            unused=self.unused if updated else self.unused | {len(self.exchanges)},
             shown=None,
         )
 

@@ -9,7 +9,7 @@ import numpy as np
 from weighup.decisions.table import TIE
 from weighup.numerics import Array, kernel, weighted_sums
 
-MOST_RANKS = 500
+MOST_RANKS = 500  # or the table of ranks would grow with the square of the options
 MOST_LEADERS = 100  # options that get pairwise figures and confidence factors
 
 

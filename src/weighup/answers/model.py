@@ -35,7 +35,7 @@ USUAL_SHARES = {
 
 # Nobody who says "about the same" means it to within a few percent, and some mean "I don't know".
 SAME_DOUBLINGS = 2
-SAME_FLOOR = 0.05
+SAME_FLOOR = 0.05  # the least slip in saying it, so that one such answer rules nobody out
 MOST_DOUBLINGS = 5  # those of the most careful kind
 CERTAIN_ODDS = 1e8  # longer odds change no chance, and would soon pass single precision
 

@@ -13,7 +13,7 @@ RUNS_AT_ONCE = 8  # rounding builds up no further than this
 # Chains share a random heading, and each turns it in its own way. So each still gets a fresh and
 # uniform direction, at a fraction of the cost. The number of chains must be a multiple of this.
 SHARING = 8
-MOST_BOUNCES = 2_000
+MOST_BOUNCES = 2_000  # in one path, which could otherwise rattle in a corner without end
 GRACE = 5e-5  # how far rounding may take a point through a wall, which stands back by more than this
 
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from weighup.numerics import Array, Random, random_for
 
-Z_95 = 1.959963984540054
-REFERENCE_DRAWS = 20_000
+Z_95 = 1.959963984540054  # the normal score at the end of a 95% interval
+REFERENCE_DRAWS = 20_000  # for figures with no closed form; a mean is then within 2% of a deviation
 POINTS, DRAWS_TO_A_POINT = 64, 64  # at least as many as a criterion can have labels
 EQUAL_CHANCES = np.full(POINTS, 1 / POINTS)
 

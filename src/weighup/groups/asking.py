@@ -172,7 +172,11 @@ class ForGroup(Auto):
 
     def candidates(self, belief: FallibleBelief, exchanges: Sequence[Exchange]) -> Candidates:
         usual = super().candidates(belief, exchanges)
-        if "tradeoff" not in self.problem.QUESTIONS or self.settings.questions or not self._contests.pairs:
+        if (
+            "tradeoff" not in self.problem.question_kinds
+            or self.settings.questions
+            or not self._contests.pairs
+        ):
             return usual
         contending = self._between_contenders(belief, len(exchanges))
         return heapq.merge(usual, contending, key=lambda candidate: -candidate[1])

@@ -35,16 +35,13 @@ class Member:
         cls, policy: Policy[Any], start: Belief, exchanges: Sequence[Exchange], name: str, say: float
     ) -> "Member":
         """With no rechecks. It is quicker than an interview, which also weighs the options at every step."""
-        belief, current, set_aside = start, [], 0
+        belief, set_aside = start, 0
+        current: list[Exchange] = []
         for exchange in exchanges:
-            contrast = exchange.question.contrast(policy.problem.decision)
-            if contrast:
+            if updated := policy.after(belief, exchange, len(current) + 1):
+                belief = updated
                 current.append(exchange)
-            if exchange.answer == "skip":
-                continue
-            if contrast:
-                belief = policy.update(belief, exchange, contrast, len(current))
-            else:
+            elif exchange.answer != "skip":
                 set_aside += 1
         return cls(name, say, Result.of(policy, belief, exchanges, set_aside), tuple(current))
 

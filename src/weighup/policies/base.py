@@ -46,6 +46,12 @@ class Policy(ABC, Generic[OwnBelief]):
     @abstractmethod
     def update(self, belief: OwnBelief, exchange: Exchange, contrast: Contrast, step: int) -> OwnBelief: ...
 
+    def after(self, belief: OwnBelief, exchange: Exchange, step: int) -> OwnBelief | None:
+        """The same belief after a skip, and None if the question no longer applies."""
+        if not (contrast := exchange.question.contrast(self.problem.decision)):
+            return None
+        return belief if exchange.answer == "skip" else self.update(belief, exchange, contrast, step)
+
     @abstractmethod
     def candidates(self, belief: OwnBelief, exchanges: Sequence[Exchange]) -> Candidates:
         """Questions with their scores, best first."""

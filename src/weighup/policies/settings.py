@@ -8,8 +8,8 @@ from numbers import Integral, Real
 from weighup.errors import InputError, unknown
 from weighup.goals import GOALS
 
-USUAL_MOST_QUESTIONS = 25
-MOST_QUESTIONS = 500
+USUAL_MOST_QUESTIONS = 25  # a backstop for the person's patience; most interviews stop well before it
+MOST_QUESTIONS = 500  # far more than anyone answers; it bounds the time that a replay takes
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,7 @@ class Problem(ABC):
         return {kind.name: kind for kind in all_kinds() if kind.suits(self.decision)}
 
     @property
-    def QUESTIONS(self) -> tuple[str, ...]:
+    def question_kinds(self) -> tuple[str, ...]:
         """The kinds of question that can be chosen for it."""
         return tuple(name for name, kind in self._kinds.items() if not kind.is_needed)
 

@@ -23,7 +23,7 @@ RARE = 0.05  # an outcome less likely than this is shown as a risk, and never as
 LEAST_CHANCE = 0.1  # of a gamble's better outcome: below this, both sides look like the same misfortune
 CLEARLY_WORSE = 0.75  # the least share of people for whom a risk is worse than its background
 MOST_WORDS = 30  # on a side, not counting what both sides share
-OUTCOMES_FOR_EACH_UNKNOWN = 3
+OUTCOMES_FOR_EACH_UNKNOWN = 3  # the likeliest that hold it; as many as one gamble shows
 FEW_OUTCOMES = 8  # with no more, someone who orders them unusually may fit none of the usual gambles
 
 

@@ -22,7 +22,7 @@ from weighup.study.placeholders import is_placeholder, is_placeholder_id
 from weighup.study.store import Given, Stored, digest, new_ticket
 from weighup.study.study import SEEDS, Study, exchange_of, exchanges_of, question_from
 
-LONGEST_TEXT = 200
+LONGEST_TEXT = 200  # characters of an id or a covariate, which anyone with the link can send
 MOST_RECHECKS = 20  # a server that has forgotten an interview goes through all of them again
 
 

@@ -95,7 +95,7 @@ class Valkenhoef(Policy[ConstrainedBelief]):
         self.table, self.problematic = self.problem.decision, cast(Problematic, settings.goal)
         self.catalogues = {
             kind: cast(Families, self.problem.catalogue(kind))
-            for kind in self.kinds(["swing_order"], problem.QUESTIONS)
+            for kind in self.kinds(["swing_order"], problem.question_kinds)
         }
         self.evidence = Evidence(self.table, settings.seed)
         self._rule = self.settings.stopping or ("relative" if settings.max_loss is None else None)

@@ -11,7 +11,7 @@ from weighup.policies.base import Conflict
 from weighup.problem import Problem
 from weighup.questions.base import Contrast, Exchange
 
-SAMPLES = 2048
+SAMPLES = 2048  # half the interview's, since only rough odds are needed
 # How many times the answers must lower a statement's odds: if nobody who fits it could give them all, and if
 # someone with unusual curves could.
 EVIDENCE, STRONG_EVIDENCE = 4.0, 12.0

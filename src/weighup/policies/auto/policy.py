@@ -29,7 +29,7 @@ from weighup.questions.triples import ease_of
 SAMPLES = 4096  # a chance is then within two points, and a step takes about 10 ms
 LONG_TABLE = 8192  # options; above it, half the samples keep every option's values for them under 200 MB
 RESCORED, RESCORED_GAMBLES = 12, 40  # a first score is roughest for gambles
-TELLING_SCORE = 0.25  # more than a table's best question usually removes near the end
+REFERENCE_SCORE = 0.25  # more than a table's best question usually removes near the end
 FEWEST_ANSWERS = 3  # a sudden threshold can hide behind two
 LEAST_SCORE = 0.005  # by default, doubt that no question can dent is stated, and not chased
 
@@ -52,7 +52,7 @@ class Auto(LossPolicy[FallibleBelief]):
 
     def __init__(self, problem: Problem, settings: Settings) -> None:
         super().__init__(problem, settings)
-        choices = [kind for kind in problem.QUESTIONS if kind not in RATING_KINDS]
+        choices = [kind for kind in problem.question_kinds if kind not in RATING_KINDS]
         chosen = self.kinds(problem.usual_questions, choices)
         self._kinds = (*chosen, *problem.needed_beside(chosen))
 
@@ -117,7 +117,7 @@ class Auto(LossPolicy[FallibleBelief]):
         # Where curves are learned, even a small loss is worth a question that would remove much of it.
         return (
             len(losses) > FEWEST_ANSWERS
-            and losses[-1].at_stake * (best_score() / TELLING_SCORE) ** 4 <= target
+            and losses[-1].at_stake * (best_score() / REFERENCE_SCORE) ** 4 <= target
         )
 
 

@@ -17,7 +17,7 @@ from weighup.policies.settings import Settings
 from weighup.problem import Problem
 from weighup.questions.base import Exchange, Question
 
-FEWEST_ANSWERS = 2
+FEWEST_ANSWERS = 2  # so that one slip cannot settle a recheck
 SHARE_OF_ANSWERS = 0.25  # of the first interview's, that a recheck takes at least
 UNCHANGED, CHANGED = 0.25, 0.85  # the chances of a change at which the matter is closed
 MOST_EXTRA_ANSWERS = 5  # that are spent on finding out whether the person has changed, and in what

@@ -13,7 +13,7 @@ from weighup.questions.margins import net, ratio
 from weighup.questions.span_pairs import SpanPairs
 
 FIRST_PAIRS = 600  # drawn at random, since there are far too many to list
-ROUNDS = 2
+ROUNDS = 2  # of finding the leading spans new partners; two let both ends of a pair change
 IMPROVED = 6  # spans that each round keeps
 PARTNERS = 100  # that each of those is tried against
 FINALISTS = 32  # pairs that are scored on every sample, with the whole answer model

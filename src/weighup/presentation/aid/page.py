@@ -43,7 +43,7 @@ CONSTANTS = {
     "flagged": checks.FLAGGED,
     "inconsistent": checks.CERTAIN,
     "fewestAnswers": policy.FEWEST_ANSWERS,
-    "tellingScore": policy.TELLING_SCORE,
+    "referenceScore": policy.REFERENCE_SCORE,
     "leastScore": policy.LEAST_SCORE,
     "stakes": [STAKES[0], STAKES[-1]],
     "clear": choices.CLEAR,

@@ -30,7 +30,7 @@ STYLE: Any = {
 # Lengths are in inches.
 WIDTH = 7.5
 LINE = 0.17
-ROW_LABEL_WIDTH, ROW_LABEL_LINES = 34, 4
+ROW_LABEL_WIDTH, ROW_LABEL_LINES = 34, 4  # characters and lines; more would crowd out the bars
 TRIANGLE = np.array([[0.5, 0.866], [0, 0], [1, 0]])
 CUT_LABEL_GAP = 0.045  # in sides of the triangle
 

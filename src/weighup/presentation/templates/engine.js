@@ -240,7 +240,7 @@ class Engine {
   // policy.py: reason_to_stop
   chosenQuestion(stage) {
     const { maxLoss, mostQuestions, checks, questions } = this.content;
-    const { inconsistent, flagged, fewestAnswers, tellingScore, leastScore } = this.constants;
+    const { inconsistent, flagged, fewestAnswers, referenceScore, leastScore } = this.constants;
     const { atStake, stated } = stage.history.at(-1);
     const count = stage.answers.length;
     const isAtLimit = count >= mostQuestions || (maxLoss !== null && stated <= maxLoss);
@@ -249,7 +249,7 @@ class Engine {
     if (check >= 0 && check < checks) return questions.length - checks + check;
     const { question, score } = this.bestQuestion(stage);
     const target = this.target(stage);
-    const hasAskedEnough = count >= fewestAnswers && atStake * (score / tellingScore) ** 4 <= target;
+    const hasAskedEnough = count >= fewestAnswers && atStake * (score / referenceScore) ** 4 <= target;
     const isConfident =
       atStake <= target && (this.kit.learnsCurves ? hasAskedEnough : count >= this.kit.fewestAnswers);
     const mayStop = count > 0 && maxLoss === null && stage.chanceRandom <= flagged;
