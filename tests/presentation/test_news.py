@@ -1,5 +1,6 @@
 """A question that looks like the one before says what has changed."""
 
+import json
 import re
 from dataclasses import replace
 from itertools import pairwise
@@ -7,6 +8,7 @@ from itertools import pairwise
 import pytest
 from browsing import assert_accessible, opened
 from servers import clicked, in_process
+from support import run
 
 import weighup
 from weighup.presentation.wording import CardLine, Wording
@@ -84,3 +86,14 @@ def test_a_study_marks_them(folder):
     _, client = in_process("study.db", weighup.from_dict(TWO_CRITERIA), settings)
     address = "/i/" + client.post("/api/interviews", json={}).json["id"]
     assert_marked_in_turn([client.get(address).text, *(clicked(client, address, each) for each in "aba")])
+
+
+def test_the_terminal_marks_them(folder):
+    (folder / "pain.json").write_text(json.dumps(TWO_CRITERIA), encoding="utf-8")
+    output = run("ask", "pain.json", "--max-loss", "0", answers="a\nb\nquit\n").output
+    first, second, _third = re.split(r"Question \d", output)[1:]
+    assert "*" not in first
+    before, now = (set(re.findall(r"(\d+(?: in [\d,]+)?\*?) │", screen)) for screen in (first, second))
+    new = {figure.rstrip("*") for figure in now} - before
+    assert new and {figure for figure in now if figure.endswith("*")} == {f"{figure}*" for figure in new}
+    assert "As before, with changes marked *" in second

@@ -7,6 +7,7 @@ from support import finished, reply, revised, run, scores, truthful
 
 import weighup
 from weighup.presentation.numbers import level_text, rough_frequency, rounded, share
+from weighup.presentation.report.interviews import interview_page
 
 TITLES = {
     "thrombosis": [
@@ -99,3 +100,43 @@ def test_a_small_risk_is_never_rounded_to_nothing():
         "99 in 100",
     ]
     assert (share(0.001), share(1.0)) == ("under 1%", "over 99%")
+
+
+def with_formulas(**options):
+    criteria = {
+        "Survival": {"worst": "50%", "best": "100%", "risk": True},
+        "Cost": {"worst": 10000, "best": 0},
+    }
+    options = {name: dict(zip(criteria, cells, strict=True)) for name, cells in options.items()}
+    parameters = {"deaths": {"default": "0.4%"}, "days": {"default": 2}}
+    return weighup.from_dict({"parameters": parameters, "criteria": criteria, "options": options})
+
+
+def section_of(problem, title):
+    page = interview_page(weighup.Interview(problem)._core.stage)
+    return next(section for section in page.sections if section.title == title)
+
+
+def test_a_computed_chance_is_never_rounded_to_certainty():
+    problem = with_formulas(Operate=("1 - deaths", 9000), Wait=("80% (70%, 99.8%)", 100))
+    cells = {row[0]: row[1] for row in section_of(problem, "Effects table").grid.rows}
+    assert cells == {"Operate": "996 in 1,000", "Wait": "800 in 1,000 (700 to 998 in 1,000)"}
+
+
+def test_computed_cells_do_not_pass_for_entered_ones():
+    problem = with_formulas(Operate=("90%", "617 * days"), Wait=("80% (70%, 90%)", 100))
+    said = " ".join(section_of(problem, "Effects table").sentences)
+    assert "as entered" not in said and "worked out from the parameters are rounded" in said
+
+
+@pytest.mark.parametrize(("other", "expected"), [(1232, "1234"), (1234, "1234"), (1300, "1230")])
+def test_a_computed_cell_is_not_rounded_past_another(other, expected):
+    problem = with_formulas(
+        Operate=("90%", "617 * days"), Rival=("89%", other), Wait=("60%", 100), Drug=("99%", 9000)
+    )
+    assert {row[0]: row[2] for row in section_of(problem, "Effects table").grid.rows}["Operate"] == expected
+
+
+def test_a_computed_cell_is_told_from_its_switching_point():
+    problem = with_formulas(Operate=("90%", "601 * days"), Wait=("90%", 1204), Drug=("60%", 9000))
+    assert ["Cost", "1202", "1204"] in section_of(problem, "Switching points").grid.rows

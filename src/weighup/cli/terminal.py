@@ -16,6 +16,7 @@ from weighup.decisions.measurements import Uniform
 from weighup.errors import InputError
 from weighup.files.cells import read_cell
 from weighup.presentation.numbers import long_date
+from weighup.presentation.questions import worded_in_turn
 from weighup.presentation.wording import CardLine, Wording
 from weighup.questions.base import LONGEST_REASON, Answer, checked_reason
 
@@ -23,6 +24,7 @@ KEYS = {"a": "a", "b": "b", "s": "same", "=": "same", "k": "skip", "u": "undo", 
 SYNONYMS = {"back": "undo", "stop": "quit"}
 BAR, LIFE = 20, 40  # characters in the progress bar, and in the longer life
 PATTERNS, ONCE = "█▒░", "◆"
+CHANGED = "*"  # a colour would be lost in a pipe
 INTERRUPTED = 130  # 128 + SIGINT, as shells report it
 REASON_KEY, REASON_MARK = "r", "#"
 LONGEST_LINE = 10_000  # bytes
@@ -95,7 +97,7 @@ class Terminal:
 
     def _turn(self, question: Question) -> bool:
         """False if the person has stopped."""
-        wording = question.wording
+        wording = worded_in_turn(question._core, self._interview._core.stage)
         self._draw(wording)
         reason = ""
         while True:
@@ -158,6 +160,8 @@ class Terminal:
         heading = Text(f"\n{'Recheck question' if stage.rechecks else 'Question'} {number}  ", style="bold")
         self._screen.print(heading + Text("█" * done, "cyan") + Text("░" * (BAR - done), "dim"))
         self._screen.print(printable(wording.prompt))
+        if wording.has_news:
+            self._screen.print(f"As before, with changes marked {CHANGED}")
         if wording.preface:
             self._screen.print(printable(wording.preface), style="yellow" if wording.warns else "")
         if wording.note:
@@ -200,11 +204,15 @@ def _lives(wording: Wording) -> Table:
             assert entry.bar
             mark = PATTERNS[entry.bar.pattern] if entry.bar.length else ONCE
             bar += mark * max(1, round(LIFE * entry.bar.length))
-            keys.append(Text.assemble(f"{mark} {printable(entry.label)}: ", (entry.text, "bold")))
+            keys.append(Text.assemble(f"{mark} {printable(entry.label)}: ", (_figure(entry), "bold")))
         for line in (Text(bar, "cyan"), *keys):
             rows.add_row(line)
         cards.add_row(_card(letter, rows))
     return cards
+
+
+def _figure(entry: CardLine) -> str:
+    return printable(entry.text) + (CHANGED if entry.is_new else "")
 
 
 def _card(letter: str, rows: Table) -> Panel:
@@ -218,7 +226,7 @@ def _outcome_rows(entries: tuple[CardLine, ...]) -> Table:
         label = Text(printable(entry.label))
         if entry.stressed:
             label.highlight_words([printable(entry.stressed)], "underline")
-        rows.add_row(Text.assemble((f"{printable(entry.text)}: ", "bold"), label))
+        rows.add_row(Text.assemble((f"{_figure(entry)}: ", "bold"), label))
     return rows
 
 
@@ -226,11 +234,11 @@ def _criterion_rows(entries: tuple[CardLine, ...]) -> Table:
     rows = Table.grid(expand=True, padding=(0, 1))
     rows.add_column(overflow="fold")
     rows.add_column(
-        justify="right", overflow="fold", min_width=min(20, max(len(e.text) for e in entries) + 2)
+        justify="right", overflow="fold", min_width=min(20, max(len(_figure(each)) for each in entries) + 2)
     )
     for entry in entries:
         mark, style = ("✓ ", "bold green") if entry.better else ("", "bold")
-        rows.add_row(printable(entry.label), Text(mark + printable(entry.text), style))
+        rows.add_row(printable(entry.label), Text(mark + _figure(entry), style))
     return rows
 
 

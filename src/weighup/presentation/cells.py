@@ -1,6 +1,7 @@
-"""A table's cells as their author entered them, never as smoothed means."""
+"""A table's cells as their author entered them, never as smoothed means. A formula's result is rounded."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from weighup.decisions.measurements import (
     Cell,
@@ -18,6 +19,7 @@ from weighup.values.criteria import Criterion, Level, WorkedOut
 from weighup.values.steps import Steps
 
 RATE_ERROR = 0.04  # a counted rate is rounded by no more than this share of itself
+MOST_EXTRA_DIGITS = 8  # for a formula's result, which has 12 in all
 
 
 def cell_texts(steps: Steps, cells: Sequence[Cell], also: Sequence[float] = ()) -> tuple[list[str], int]:
@@ -35,22 +37,38 @@ def _texts(steps: Steps, cells: Sequence[Cell], also: Sequence[float]) -> tuple[
     criterion = steps.criterion
     if criterion.labels:
         return [_labels_text(criterion, cell) for cell in cells], 1
-    levels = [_levels(steps, cell) for cell in cells]
-    is_counted = [isinstance(cell, Counts) for cell in cells]
-    exact = [float(x) for each, counted in zip(levels, is_counted, strict=True) if not counted for x in each]
-    out_of = max(denominator([*exact, *also]), _rate_denominator(cells))
-    texts = [
-        _counts_text(criterion, cell, out_of)
-        if isinstance(cell, Counts)
-        else range_text(criterion, each, out_of)
-        for cell, each in zip(cells, levels, strict=True)
-    ]
+    levels = {
+        row: _levels(steps, cell)
+        for row, cell in enumerate(cells)
+        if not isinstance(cell, Counts | WorkedOut)
+    }
+    others = [float(level) for own in levels.values() for level in own]
+    for row, cell in enumerate(cells):
+        if isinstance(cell, WorkedOut):
+            levels[row] = [_rounded_in_order(steps, cell, others)]
+    shown = [float(level) for own in levels.values() for level in own]
+    out_of = max(denominator([*shown, *also]), _rate_denominator(cells))
+    texts = []
+    for row, cell in enumerate(cells):
+        if isinstance(cell, Counts):
+            texts.append(_counts_text(criterion, cell, out_of))
+        else:
+            texts.append(range_text(criterion, levels[row], out_of))
     return texts, out_of
 
 
+def _rounded_in_order(steps: Steps, level: float, others: Sequence[float]) -> float:
+    """With more digits if rounding would carry it past another level, so that the worse looked the better."""
+    shown = float(rounded(steps.criterion, level, steps.width))
+    for digits in range(1, MOST_EXTRA_DIGITS + 1):
+        low, high = sorted((level, shown))
+        if shown == level or not any(low < other < high or other == level for other in others):
+            break
+        shown = float(rounded(replace(steps.criterion, step=None), level, steps.width / 10**digits))
+    return shown
+
+
 def _levels(steps: Steps, cell: Cell) -> list[Level]:
-    if isinstance(cell, WorkedOut):
-        return [rounded(steps.criterion, cell, steps.width)]
     if not isinstance(cell, Measurement):
         return [cell]
     if isinstance(cell, Uniform):

@@ -164,11 +164,19 @@ def level_text(criterion: Criterion, level: Level, out_of: int | None = None) ->
 
 
 def rounded(criterion: Criterion, level: float, width: float = 1.0) -> Level:
-    """A computed level, as precise as matters across this share of the range, and never rounded to zero."""
+    """A computed level, as precise as matters across this share of the range.
+
+    It is never rounded to zero, nor a share to 100%, since "nearly" must not read as "for certain".
+    """
     if criterion.labels:
         return criterion.shown(min(max(level, 0), len(criterion.labels) - 1))
     step = 10 ** math.floor(math.log10(round_step(question_step(criterion, width) / 2)))
-    return float(f"{round(level / step) * step:.14g}") or float(f"{level:.1g}")
+    nearest = float(f"{round(level / step) * step:.14g}")
+    if nearest == 0:
+        return float(f"{level:.1g}")
+    if nearest == 1 and level < 1 and (criterion.risk or criterion.percent):
+        return round(1 - float(f"{1 - level:.1g}"), 12)
+    return nearest
 
 
 def change_text(criterion: Criterion, change: float) -> str:

@@ -34,6 +34,16 @@ worded.register(Gamble, gamble_wording)
 worded.register(Lives, lambda question, decision: life_wording(question))
 
 
+def worded_in_turn(question: Question, stage: Stage) -> Wording:
+    """As the next question of this stage, with what is new marked if it looks like the one before."""
+    decision = stage.policy.problem.decision
+    wording = worded(question, decision)
+    earlier = stage.exchanges[stage.begun_at :]
+    if not earlier or earlier[-1].question.misfit(decision):
+        return wording
+    return wording.after(worded(earlier[-1].question, decision))
+
+
 def practice_question(first: Stage) -> Wording | None:
     """A harmless one that looks like the real ones. None if there are none, or their kind has no practice."""
     return _practice(first.question, first.policy.problem.decision)

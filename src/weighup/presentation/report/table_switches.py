@@ -23,6 +23,7 @@ from weighup.presentation.numbers import rounded, rounded_percent, span
 from weighup.presentation.reasons import TableReasons
 from weighup.presentation.report import figures
 from weighup.presentation.report.sections import MOST_DRAWN, ReportSection, as_columns, rows_not_drawn
+from weighup.values.criteria import WorkedOut
 from weighup.values.steps import Steps
 
 MOST_PLACES = 4  # of a weight's percentage
@@ -136,7 +137,10 @@ def _texts(table: Table, switch: CellSwitch) -> list[str]:
     # In a close call the point is near the present level, and rounding must not hide the distance.
     distance = abs(switch.level - mean_of(cell)) / abs(criterion.best - criterion.worst)
     width = float(np.clip(4 * distance, steps.width / 10_000, steps.width))
-    return cell_texts(steps, [cell, float(rounded(replace(criterion, step=None), switch.level, width))])[0]
+    stepless = replace(criterion, step=None)
+    if isinstance(cell, WorkedOut):
+        cell = float(rounded(stepless, cell, width))
+    return cell_texts(steps, [cell, float(rounded(stepless, switch.level, width))])[0]
 
 
 class _WeightRange(NamedTuple):

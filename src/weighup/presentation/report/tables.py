@@ -32,6 +32,7 @@ from weighup.presentation.report.sections import (
 from weighup.presentation.report.table_switches import switch_sections
 from weighup.problem import Problem, TableProblem
 from weighup.result import Result
+from weighup.values.criteria import WorkedOut
 from weighup.values.steps import Steps
 
 
@@ -76,7 +77,7 @@ def levels_section(problem: Problem) -> ReportSection:
 
 
 def effects_section(table: Table, order: Sequence[int]) -> ReportSection:
-    """Every cell as it was entered, with the options in this order."""
+    """Every cell, with the options in this order."""
     columns: dict[str, Sequence[Any]] = {_("Option"): [table.options[row] for row in order]}
     for column, (criterion, cells) in enumerate(zip(table.criteria, table.columns, strict=True)):
         name = criterion.name
@@ -100,9 +101,16 @@ def effects_section(table: Table, order: Sequence[int]) -> ReportSection:
         for steps, cells in zip(table.model.steps, table.columns, strict=True)
     ]
     rows = [[table.options[row], *line] for row, line in zip(shown, zip(*texts, strict=True), strict=True)]
-    sentences = rows_left_out(len(order))
-    if table.uncertain:
-        sentences.insert(0, _("Figures are as entered, with an estimate's 95% interval after it."))
+    sentences = []
+    if any(isinstance(cells[row], WorkedOut) for cells in table.columns for row in shown):
+        sentences.append(
+            _("Figures that were worked out from the parameters are rounded, except in the exported numbers.")
+        )
+        if table.uncertain:
+            sentences.append(_("An uncertain figure has its 95% interval after it."))
+    elif table.uncertain:
+        sentences.append(_("Figures are as entered, with an estimate's 95% interval after it."))
+    sentences += rows_left_out(len(order))
     if any(isinstance(cell, Missing) for *_place, cell in table.uncertain):
         sentences.append(_("Where a cell was missing, the level shown is assumed from the other options."))
     return ReportSection(
