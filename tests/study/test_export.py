@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from threading import Thread
 
 import pandas as pd
@@ -164,3 +165,27 @@ def test_an_export_pauses_for_a_respondent(monkeypatch):
     priority.leave()
     export.join(20)
     assert sent == list("abc")
+
+
+def test_risks_are_worded_as_each_respondent_saw_them(folder):
+    age = {"default": 90, "low": 50, "high": 90, "offer": {"Younger": 50, "Older": 90}}
+    untreated = {"by": "age", "values": {"50": "0.08%", "90": "24%"}}
+    risk = {"worst": "25%", "best": "0%", "risk": True}
+    content = {
+        "parameters": {"age": age, "untreated": untreated},
+        "criteria": {"Stroke": risk, "Bleeding": risk},
+        "options": {
+            "Nothing": {"Stroke": "untreated", "Bleeding": "1%"},
+            "Tablet": {"Stroke": "0.25 * untreated", "Bleeding": "6%"},
+        },
+    }
+    study, client = in_process("s.db", weighup.from_dict(content), max_questions=3, max_loss=0)
+    seen = [
+        each for label in age["offer"] for each in interviewed(client, "aba", covariates={"age": label})[1]
+    ]
+
+    def strokes(text):
+        return re.findall(r"Stroke: ([\d,]+ in [\d,]+)", text)
+
+    exported = [strokes(f"{row['a']} {row['b']}") for row in rows_of(WideExport(study))]
+    assert all(exported) and exported == [strokes(question["text"]) for question in seen]

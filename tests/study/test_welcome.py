@@ -7,6 +7,7 @@ from browsing import control, opened
 from servers import answered, in_process, serving
 from support import revised
 
+import weighup
 from weighup.study.study import Study
 
 AGE = {"age": {"ask": "Age", "choices": ["young", "old"]}}
@@ -111,3 +112,26 @@ def test_an_offered_parameter_must_be_chosen(folder):
     study, client = in_process("s.db", revised("picnic", parameters={"rain": rain}))
     assert client.post("/").status_code == client.post("/api/interviews", json={}).status_code == 400
     assert not study.store.everyone()
+
+
+@pytest.mark.parametrize(
+    ("covariates", "link", "expected"),
+    [
+        ({}, "/", {"Rest", "Pill", "Surgery"}),
+        ({"age": {"from_link": "A"}}, "/?A=55", {"Rest", "Pill", "Surgery"}),
+        ({"age": {"from_link": "A"}}, "/?A=88", {"Rest", "Pill"}),
+    ],
+)
+def test_the_first_page_lists_the_options_that_may_be_open_to_this_person(folder, covariates, link, expected):
+    risks = {"Rest": "1%", "Pill": "5%", "Surgery": {"by": "age", "values": {"50": "6%", "90": "19%"}}}
+    content = {
+        "parameters": {"age": {"default": 90, "low": 50, "high": 90, "offer": {"Young": 50, "Old": 90}}},
+        "criteria": {"Harm": {"worst": "20%", "best": "0%"}, "Gain": {"worst": 0, "best": 10}},
+        "options": {
+            name: {"Harm": risk, "Gain": gain}
+            for gain, (name, risk) in enumerate({**risks, "Poison": "20%"}.items())
+        },
+        "deal_breakers": ["Harm > 15%"],
+    }
+    _, client = in_process("s.db", weighup.from_dict(content), covariates=covariates)
+    assert set(re.findall(r"<li>(\w+)</li>", client.get(link).text)) == expected

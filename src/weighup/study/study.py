@@ -1,17 +1,20 @@
 """A study: its frozen problem, and the engine's view of each stored interview."""
 
 import json
+import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import asdict, replace
 from datetime import date
 from functools import lru_cache
+from itertools import product
 from typing import Any
 
 from weighup.errors import InputError
 from weighup.files.cells import NUMBER
 from weighup.files.faults import Faults
-from weighup.files.offers import open_offers, with_parameters
+from weighup.files.offers import MOST_VARIANTS, open_offers, with_parameters
 from weighup.files.priors import prior_as_dict, read_saved_prior
 from weighup.files.problems import build_problem, with_ranges_held
 from weighup.files.records import Record
@@ -32,13 +35,16 @@ MEMORY = 1500 * 2**20  # a stage with curves takes about 2 MB, and each live res
 CHANGEABLE = ("exits", "new_per_minute")  # of the study section: they do not touch what anyone is asked
 
 
-@lru_cache(maxsize=20_000)
-def question_from(text: str) -> Question:
+def parsed_question(text: str) -> Question:
+    """For going through a whole study, which would push live respondents' questions out of the cache."""
     faults = Faults("a stored question")
     question = read_question(json.loads(text), faults)
     faults.raise_any()
     assert question
     return question
+
+
+question_from = lru_cache(maxsize=20_000)(parsed_question)
 
 
 def exchange_of(given: Given) -> Exchange:
@@ -133,6 +139,21 @@ class Study:
         return self._variant(
             tuple((name, covariates[name]) for name in self.parameters if covariates.get(name))
         )
+
+    def possible_problems(self, known: Mapping[str, str]) -> Iterator[Problem]:
+        """For someone who has these covariates, and has yet to choose their other parameters."""
+        choices = {
+            name: list(self.covariates[name].choices.values())
+            for name in self.parameters
+            if name not in known
+        }
+        if math.prod(map(len, choices.values())) <= MOST_VARIANTS:
+            cases = [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
+        else:  # too many to build, so they vary one at a time
+            cases = [{name: value} for name, values in choices.items() for value in values]
+        for case in cases:
+            with suppress(InputError):  # the problem need not cover every combination
+                yield self.problem_for({**known, **case})
 
     def stage_of(self, stored: Stored) -> Stage:
         return self.stage(stored.covariates, stored.seed, exchanges_of(stored), stored.rechecks)

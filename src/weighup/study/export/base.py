@@ -12,7 +12,7 @@ from weighup.questions.scales import unit_of
 from weighup.study.panel_ids import panel_key
 from weighup.study.quality import quality_of
 from weighup.study.store import Given, Stored
-from weighup.study.study import Study, question_from
+from weighup.study.study import Study, parsed_question
 from weighup.values.criteria import Criterion, Level
 
 INTERVIEW = "The interview's number. Previews and withdrawn interviews are not exported."
@@ -140,8 +140,7 @@ def _amounts_shown(study: Study) -> dict[str, Attribute]:
     descriptions = {}
     for stored in study.store.in_batches():
         for given in stored.answers:
-            # Past the cache, which would otherwise lose the questions of those who are answering now.
-            question = question_from.__wrapped__(given.question)
+            question = parsed_question(given.question)
             for name in {*question.a, *question.b}:
                 meanings[name].add(question.meaning(name))
             descriptions.update(question.to_dict().get("phrases", {}))

@@ -17,7 +17,7 @@ from weighup.study.export.base import (
     panel_cells,
     status_at,
 )
-from weighup.study.study import question_from
+from weighup.study.study import parsed_question
 
 WORDINGS_KEPT = 2000  # early questions are the same for many people
 COLUMNS = {
@@ -57,6 +57,7 @@ class WideExport(Export):
         for stored in self._study.store.in_batches():
             person = [stored.number, *panel_cells(stored)]
             traits = [*self._flags(stored), *self._covariates(stored)]
+            parameters = tuple((name, stored.covariates.get(name, "")) for name in self._study.parameters)
             for step, given, shown in self._answers(stored):
                 yield [
                     *person,
@@ -65,7 +66,7 @@ class WideExport(Export):
                     given.recheck,
                     shown["kind"],
                     shown.get("check", ""),
-                    *in_words(given.question),
+                    *in_words(given.question, parameters),
                     given.answer,
                     round(given.seconds, 2),
                     datetime.fromtimestamp(given.answered, UTC).isoformat(timespec="seconds"),
@@ -76,7 +77,7 @@ class WideExport(Export):
     def _levels(self) -> list[tuple[str, str]]:
         return [(side, name) for side in "ab" for name in sorted(self._attributes)]
 
-    def _in_words(self, text: str) -> tuple[str, str, str]:
-        # Past the cache, which would otherwise lose the questions of those who are answering now.
-        wording = worded(question_from.__wrapped__(text), self._study.problem.decision)
+    def _in_words(self, text: str, parameters: tuple[tuple[str, str], ...]) -> tuple[str, str, str]:
+        """A risk's denominator follows the respondent's own figures."""
+        wording = worded(parsed_question(text), self._study.problem_for(dict(parameters)).decision)
         return card_text(wording.a), card_text(wording.b), wording.shared

@@ -4,6 +4,7 @@ Its form holds the ticket that agreeing will use. The browser's Back button show
 new visit gets a new one. So someone who changes their mind is told apart from the next person on the browser.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 from flask import Blueprint, make_response, redirect, request, url_for
@@ -46,12 +47,12 @@ def welcome_routes(study: Study, key: str) -> Blueprint:
 
 
 def _form(study: Study, preview: bool) -> Any:
-    linked_covariates(study, preview)  # a broken link is refused before anyone reads the consent
+    linked = linked_covariates(study, preview)  # a broken link is refused before anyone reads the consent
     response = make_response(
         respondent_page(
             study,
             "welcome.html",
-            options=option_names(study.problem),
+            options=_options(study, linked),
             consent=study.plan.section.consent,
             asked={name: each for name, each in study.covariates.items() if not each.from_link},
             ticket=new_ticket(),
@@ -60,6 +61,13 @@ def _form(study: Study, preview: bool) -> Any:
     )
     response.headers["Cache-Control"] = "private, no-cache"  # kept for Back, and for nothing else
     return response
+
+
+def _options(study: Study, linked: Mapping[str, str]) -> list[str]:
+    """A deal-breaker can rule one out for some people only. Without any, everyone has the same."""
+    if not study.problem.document.get("deal_breakers"):
+        return option_names(study.problem)
+    return option_names(*study.possible_problems(linked))
 
 
 def _agreed(study: Study, kept: str, panel_id: str | None, preview: bool) -> Visit:
