@@ -1,4 +1,5 @@
 import json
+from unittest.mock import patch
 
 import pytest
 from support import core, revised, run
@@ -6,6 +7,13 @@ from support import core, revised, run
 import weighup
 from weighup import InputError
 from weighup.examples import paths
+from weighup.files.faults import Faults
+from weighup.files.problems import build_problem
+from weighup.files.saving import save_interview
+from weighup.files.yaml_text import parse_document
+from weighup.interview import Interview
+from weighup.methods import settings_for
+from weighup.study.study import Study
 
 PICNIC = paths()["picnic"].read_text(encoding="utf-8")
 MEANS = {
@@ -107,12 +115,77 @@ def test_a_parameter_selects_figures():
     assert network.nodes["Miscarriage from the test"].chances.table[1].min() == pytest.approx(0.0075)
 
 
-def test_an_unknown_from_0_to_1_among_larger_utilities_is_pointed_out():
-    def notes(fixed, elicit, cell="dry"):
-        utilities = {"U": {"given": "Take", "values": {"yes": cell, "no": fixed}}}
-        outcomes = {"best": {"description": "Best", "utility": 100}, "worst": "Worst"}
-        content = {"nodes": {"Take": {"decision": ["yes", "no"]}}, "utilities": utilities}
-        return " ".join(weighup.from_dict(content | {"elicit": {"dry": elicit}, "outcomes": outcomes}).notes)
+def umbrella(values, elicit=None, **other_nodes):
+    utilities = {"U": {"given": "Take", "values": dict(zip(("yes", "no"), values, strict=True))}}
+    return {
+        "nodes": {"Take": {"decision": ["yes", "no"]}},
+        "utilities": utilities | other_nodes,
+        "elicit": {"dry": elicit} if "dry" in str(values) else {},
+        "outcomes": {"best": {"description": "Best", "utility": 100}, "worst": "Worst"},
+    }
 
-    assert "Only utilities from 0 to 1 are allowed for 'dry'" in notes(70, {})
-    assert not notes(70, {"low": 0, "high": 100}) and not notes(0.7, {}) and not notes(70, {}, "100 * dry")
+
+COST = {"given": "Take", "values": {"yes": -40, "no": 0}}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        umbrella(["dry", 70]),
+        umbrella(["dry", 70], {"low": 0}),
+        umbrella(["-dry", -70]),
+        umbrella(["ask", 70]),
+        umbrella(["dry", "normal(70, 5)"]),
+        umbrella(["dry", 0], Cost=COST),
+        umbrella(["dry", 70], Total={"is": "U / 100"}),
+    ],
+)
+def test_an_unknown_left_at_0_to_1_among_larger_utilities_is_refused(content):
+    with pytest.raises(InputError, match=r"would run from 0 to 1, .*as in .*\{low: -?\d+, high: \d+\}"):
+        weighup.from_dict(content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        umbrella(["dry", 70], {"low": 0, "high": 100}),
+        umbrella(["dry", 70], {"low": 0, "high": 1}),
+        umbrella(["dry", 0.7]),
+        umbrella(["100 * dry", 70]),
+        umbrella(["dry", 0], Cost=COST, Total={"is": "100 * U + Cost"}),
+        umbrella(["dry", 70]) | {"set": {"dry": 50}},
+    ],
+)
+def test_a_range_that_is_stated_or_on_the_scale_is_taken(content):
+    assert not weighup.from_dict(content).notes
+
+
+def test_the_range_that_a_refusal_advises_mends_it():
+    with pytest.raises(InputError) as refusal:
+        weighup.from_dict(umbrella(["ask", 70]))
+    advice = str(refusal.value).split("as in ")[1].split(". If")[0]
+    assert weighup.from_dict(umbrella(["ask", 70]) | {"elicit": parse_document(advice, "")}).unknowns
+
+
+def test_a_stored_problem_with_an_unknown_off_the_scale_goes_on_with_a_warning(tmp_path):
+    content = umbrella(["dry", 70])
+    stored = build_problem(content, Faults(""))
+    save_interview(Interview(stored, settings_for(stored, {})), tmp_path / "old.json")
+    assert "result may be wrong" in weighup.Interview.resume(tmp_path / "old.json").problem.notes[0]
+    database = str(tmp_path / "study.db")
+    with pytest.raises(InputError, match="would run from 0 to 1"):
+        Study.start(database, stored, {})
+    with patch("weighup.files.problems.refuse_off_scale"):  # as release 0.1.0 began it
+        Study.start(database, stored, {})
+    assert Study.start(database, stored, {}).problem.document == content
+
+
+def test_rows_can_be_laid_over_those_of_a_node_whose_parents_list_no_states(tmp_path):
+    (tmp_path / "base.yaml").write_text(
+        "nodes: {Sky: {chance: {wet: 0.3, dry: 0.7}}, Go: {decision: [out, in]}}\n"
+        "utilities: {U: {given: Sky, values: {wet: 1, dry: 2}}}\n"
+    )
+    (tmp_path / "top.yaml").write_text("from: base.yaml\nutilities: {U: {values: {dry: 5}}}\n")
+    assert json.loads(run("solve", str(tmp_path / "top.yaml"), "--json").stdout)["value"] == pytest.approx(
+        3.8
+    )

@@ -13,6 +13,7 @@ from weighup.errors import InputError, unknown
 from weighup.numerics import Array
 
 LARGEST = 1e100  # squares and products of these still fit a float
+MOST_LOPSIDED = 200  # one side of an interval over the other; more is taken for a slip
 NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 AMOUNT = rf"({NUMBER})\s*(%?)"
 TO = r"(?:to|\.\.|[-–—])"
@@ -55,7 +56,7 @@ def read_cell(value: Any, unit: str = "") -> CellAsRead:
         return _listed(value)
     text = _tidy(value)
     if unit and unit != "%":
-        text = text.removesuffix(unit).removeprefix(unit).strip()
+        text = without_unit(text, unit)
     percent = "%" in text
     if match := PLAIN.fullmatch(text):
         return CellAsRead(_amount(*match.groups()), percent)
@@ -75,9 +76,8 @@ def read_cell(value: Any, unit: str = "") -> CellAsRead:
         return CellAsRead(read_number(text), True, True)
     if match := INTERVAL.fullmatch(text):
         estimate, low, high = _amounts(match)
-        if not low < estimate < high or max(estimate - low, high - estimate) > 200 * min(
-            estimate - low, high - estimate
-        ):
+        shorter, longer = sorted((estimate - low, high - estimate))
+        if shorter <= 0 or longer > MOST_LOPSIDED * shorter:
             raise InputError(f"in {text!r}, the estimate must lie well inside its 95% interval")
         return CellAsRead(measurements.from_interval(estimate, low, high), any(match.groups()[1::2]))
     if match := CALL.fullmatch(text):
@@ -87,6 +87,15 @@ def read_cell(value: Any, unit: str = "") -> CellAsRead:
         raise InputError(f"{text!r} could be a deviation or a range; write normal(12, 3) or 9 to 15")
     error = InputError if WITH_COMMA.fullmatch(text) else NoLevelError
     raise error(_not_a(f"a level such as {EXAMPLES}", value, text))
+
+
+def without_unit(text: str, unit: str) -> str:
+    """It may stand before or after. `000` is no unit in `5000`, and neither is `g` in `gamma(2, 1)`."""
+    if unit.isdigit():
+        return text
+    text = text.removesuffix(unit).strip()
+    call = CALL.fullmatch(text)
+    return text if call and call[1].lower() in DISTRIBUTIONS else text.removeprefix(unit).strip()
 
 
 # name: (what makes it, its arguments, the least that each may be)

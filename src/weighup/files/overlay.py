@@ -6,6 +6,7 @@ from typing import Any
 from weighup.errors import InputError, unknown
 from weighup.files.diagram_file.nodes import names_in
 from weighup.files.diagram_file.rows import uncovered
+from weighup.files.editing.utilities import states_of
 from weighup.files.faults import Faults
 from weighup.files.reading import SCALE_KEYS, Source, folded
 from weighup.files.tree_section import check_tree, entries_of, leaves_of, nested, parts_key
@@ -104,16 +105,13 @@ def _merged(key: str, old: Any, new: Any, document: Mapping[str, Any]) -> Any:
     merged = old | new
     for listing in ("states", "decision"):
         if isinstance(old.get(listing), list) and isinstance(phrases := new.get(listing), dict):
-            for state in phrases.keys() - set(old[listing]):
-                raise InputError(unknown("state", state, old[listing]))
+            if strange := [state for state in phrases if state not in old[listing]]:
+                raise InputError(unknown("state", strange[0], old[listing]))
             merged[listing] = {state: phrases.get(state) for state in old[listing]}
-    for table in (
-        ("values", "chance")
-        if key in ("nodes", "utilities") and "given" in old and "given" not in new
-        else ()
-    ):
+    if key not in ("nodes", "utilities") or "given" not in old or "given" in new:
+        return merged
+    for table in ("values", "chance"):
         if isinstance(old.get(table), dict) and isinstance(new.get(table), dict):
-            nodes = [(name, document["nodes"].get(name, {})) for name in names_in(old["given"])]
-            parents = {name: list(node.get("states") or node.get("decision") or ()) for name, node in nodes}
+            parents = {name: states_of(dict(document), name) for name in names_in(old["given"])}
             merged[table] = new[table] | uncovered(old[table], new[table], parents)
     return merged

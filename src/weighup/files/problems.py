@@ -7,6 +7,7 @@ from typing import Any
 
 from weighup import examples
 from weighup.errors import InputError, unknown
+from weighup.files.diagram_file.ranges import refuse_off_scale
 from weighup.files.diagram_file.reader import read_diagram
 from weighup.files.directions import with_directions
 from weighup.files.faults import Fault, Faults, Refusal
@@ -98,6 +99,7 @@ def build_problem(document: Any, faults: Faults) -> Problem:
 
 def with_ranges_held(problem: Problem, faults: Faults) -> Problem:
     """For a problem that its author may revise. One inside a stored file stands still as it is."""
+    refuse_off_scale(problem.guesses, faults)
     if not (held := with_standing_ranges(problem, faults)):
         return problem
     document, guess = held

@@ -10,7 +10,7 @@ import numpy as np
 from weighup.beliefs.region import FLAT, Statement
 from weighup.decisions.conditions import Condition
 from weighup.errors import InputError, unknown
-from weighup.files.cells import read_cell
+from weighup.files.cells import read_cell, without_unit
 from weighup.files.formulas import MOST_CHARACTERS, Formulas, Token, evaluated, name_pattern, position_of
 from weighup.files.functions import applied
 from weighup.guesses import Guess, Where
@@ -60,7 +60,7 @@ def read_statement(
         difference = _difference(left, right)
         if any(len(monomial) > 1 for monomial in difference):
             raise InputError(NOT_LINEAR)
-        gap = np.array([difference.get(monomial, 0.0) for monomial in [*zip(names, strict=True), ()]])
+        gap = np.array([*(difference.get((name,), 0.0) for name in names), difference.get((), 0.0)])
         rows += {"<": [gap], ">": [-gap], "=": [gap, -gap]}[sign[0]]
         if sign in ("<", ">"):
             strict.append((rows[-1][:-1], -rows[-1][-1]))
@@ -166,7 +166,7 @@ def read_level(value: object, criterion: Criterion) -> float:
 
 def _plainly(text: str, criterion: Criterion) -> str:
     """Without a currency sign that adds nothing, and without commas that can only mark thousands."""
-    match = AMOUNT_OF_MONEY.fullmatch(text.strip().removesuffix(criterion.unit).removeprefix(criterion.unit))
+    match = AMOUNT_OF_MONEY.fullmatch(without_unit(text.strip(), criterion.unit))
     if not match or criterion.percent or (criterion.unit and match["sign"] not in criterion.unit):
         return text
     digits = match["digits"].replace(",", "")

@@ -22,9 +22,10 @@ from weighup.files import limits
 from weighup.files.cells import read_number
 from weighup.files.diagram_file.chance_rows import ChanceRows
 from weighup.files.diagram_file.given import read_given
-from weighup.files.diagram_file.guesses import guesses_about, guesses_about_ranges
+from weighup.files.diagram_file.guesses import guesses_about
 from weighup.files.diagram_file.names import read_events, read_strategy_names
 from weighup.files.diagram_file.nodes import Nodes, read_nodes
+from weighup.files.diagram_file.ranges import off_scale_ranges
 from weighup.files.diagram_file.utilities import OutcomesSection, Utilities, read_outcomes, read_utilities
 from weighup.files.faults import Faults
 from weighup.files.formulas import Formulas
@@ -81,7 +82,7 @@ def read_diagram(document: Mapping[str, Any], faults: Faults) -> DiagramProblem:
     faults.raise_any()
     guesses = tuple(guesses_about(nodes, rows, {**file.parameters, **file.set}))
     if not valued.states:
-        guesses += tuple(guesses_about_ranges(valued.utilities, file.elicit))
+        guesses += tuple(off_scale_ranges(valued.utilities, diagram, file.elicit))
     others = [name for name in file.set if name not in {*file.parameters, *valued.settable}]
     fields: dict[str, Any] = file.common() | {
         "decision": diagram,
