@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from support import finished, reply, scores
@@ -46,6 +48,27 @@ def test_any_answers_end_within_the_limit(answers):
         interview.answer(question, answers[len(progress) % len(answers)])
     assert len(progress) <= 25 and progress == sorted(progress) and interview.progress == 1
     assert len(set(map(str, interview.answers))) == len(progress)
+
+
+def test_settings_become_plain_data():
+    state = Interview("thrombosis", checks=np.True_, questions=None).state()
+    assert json.dumps(state) == json.dumps(Interview("thrombosis", checks=True).state())
+
+
+@pytest.mark.parametrize("count", [-1, 1000.0, "many"])
+def test_counts_must_be_whole_numbers(count):
+    with pytest.raises(InputError, match="limit is"):
+        Interview("thrombosis").candidates(count)
+    with pytest.raises(InputError, match="samples is"):
+        weighup.analyze("thrombosis", samples=count)
+
+
+def test_the_default_method_refuses_a_rating():
+    rating = Interview("thrombosis", method="valkenhoef", questions="exact_swing").ask()
+    interview = Interview("thrombosis")
+    with pytest.raises(InputError, match="takes only choices"):
+        interview.answer(rating, 100)
+    assert not interview.answers
 
 
 def test_a_stated_loss_ends_it_at_once():
@@ -99,6 +122,8 @@ def test_a_wrong_or_repeated_answer_is_refused():
         ({"seed": 1.5}, "whole number"),
         ({"epsilon": 0.5}, "only to the method 'valkenhoef'"),
         ({"questions": ["exact_swing"]}, "kind of question for auto"),
+        ({"questions": 5}, "expected the name of a kind"),
+        ({"questions": [["options"]]}, "expected the name of a kind"),
     ],
 )
 def test_bad_settings(settings, message):

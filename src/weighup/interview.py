@@ -17,7 +17,7 @@ from weighup.methods import policy_for
 from weighup.numerics import Array, random_for
 from weighup.policies.auto.recheck import Earlier, Recheck
 from weighup.policies.base import Candidates, Policy
-from weighup.policies.settings import Settings
+from weighup.policies.settings import Settings, check_number
 from weighup.problem import Problem
 from weighup.questions.base import Exchange, ProblemVersion, Question, checked_name, checked_reason
 from weighup.result import Result
@@ -379,6 +379,8 @@ class Interview:
             self.undone.append(last)
 
     def candidates(self, limit: int | None = None) -> list[tuple[Question, float]]:
+        if limit is not None:
+            check_number("limit", limit, whole=True)
         return list(islice(self.stage.candidates(), limit))
 
     def result(self) -> Result:

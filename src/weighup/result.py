@@ -24,6 +24,7 @@ from weighup.findings import Findings, Shortlist, findings_of
 from weighup.numerics import Array, random_for, weighted_sums
 from weighup.policies.auto.recheck import CHANGED, UNCHANGED
 from weighup.policies.base import Conflict, Policy
+from weighup.policies.settings import check_number
 from weighup.problem import Problem
 from weighup.questions.base import Contrast, Exchange
 
@@ -311,6 +312,7 @@ class Result:
         if samples is None:
             return overview_of(decision, self.belief, settings.goal, settings.seed)
         most = min(MOST_SMAA_VALUES // len(self.order), MOST_SAMPLED_VALUES // (len(self.belief.samples) + 8))
+        check_number("samples", samples, whole=True)
         if not 100 <= samples <= most:
             raise InputError(f"samples is {samples}; expected 100 to {most:,}")
         people = self.policy.fresh_samples(self.belief, samples, random_for(settings.seed, 0, "analysis"))

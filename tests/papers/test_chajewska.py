@@ -13,6 +13,13 @@ from weighup.questions.gambles import Gamble
 SIMPLE = one_decision({"sure": {"u": 1}, "risk": {"good": 0.7, "bad": 0.3}}, {"u": {"mean": 0.6, "sd": 0.3}})
 
 
+def test_a_question_with_two_risks_is_refused():
+    interview = weighup.Interview(SIMPLE, method="chajewska")
+    question = Gamble.of_risks(core(SIMPLE).decision, BEST, (WORST, 0.1), (WORST, 0.2))
+    with pytest.raises(weighup.InputError, match="only gambles between the best and the worst"):
+        interview.answer(question.to_dict(), "a")
+
+
 @pytest.mark.parametrize("example", ["picnic", "prenatal"])
 def test_propositions_1_and_2_against_a_dense_grid(example):
     interview = weighup.Interview(example, method="chajewska")

@@ -1,9 +1,10 @@
 """The settings that every interview has. A policy with more of its own extends them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
+from typing import Any
 
 from weighup.errors import InputError, unknown
 from weighup.goals import GOALS
@@ -28,8 +29,7 @@ class Settings:
         if self.max_questions is not None:
             self._check_number("max_questions", MOST_QUESTIONS, whole=True)
         self._check_number("seed", math.inf, whole=True)
-        kinds = [self.questions] if isinstance(self.questions, str) else self.questions
-        object.__setattr__(self, "questions", tuple(kinds))
+        object.__setattr__(self, "questions", _checked_kinds(self.questions))
 
     @property
     def most_questions(self) -> int:
@@ -42,13 +42,24 @@ class Settings:
     def _check_number(self, name: str, most: float, whole: bool = False) -> None:
         """Also makes it a plain number, so that it can be saved."""
         value = getattr(self, name)
-        if not (
-            not isinstance(value, bool)
-            and issubclass(type(value), Integral if whole else Real)
-            and 0 <= value <= most
-            and value < math.inf
-        ):
-            number = "a whole number" if whole else "a number"
-            reach = f"from 0 to {most}" if most < math.inf else "of at least 0"
-            raise InputError(f"{name} is {value!r}; expected {number} {reach}")
+        check_number(name, value, most, whole=whole)
         object.__setattr__(self, name, int(value) if whole else float(value))
+
+
+def _checked_kinds(stated: object) -> tuple[str, ...]:
+    """From one name, several or None."""
+    if stated is None:
+        return ()
+    kinds = tuple(stated) if isinstance(stated, Iterable) and not isinstance(stated, str) else (stated,)
+    if not all(isinstance(kind, str) for kind in kinds):
+        raise InputError(f"questions is {stated!r:.60}; expected the name of a kind, or a list of them")
+    return kinds
+
+
+def check_number(name: str, value: Any, most: float = math.inf, *, whole: bool = False) -> None:
+    """Raises InputError unless it is a finite number from 0 to `most`."""
+    is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
+    if not (is_number and 0 <= value <= most and value < math.inf):
+        number = "a whole number" if whole else "a number"
+        reach = f"from 0 to {most}" if most < math.inf else "of at least 0"
+        raise InputError(f"{name} is {value!r}; expected {number} {reach}")

@@ -62,6 +62,11 @@ class Tradeoffs:
 class Swings(Tradeoffs):
     """The slides' corner questions: one criterion's whole swing, worst to best, against another's."""
 
+    def placed(self, samples: Array) -> Positions:
+        """Where curves are learned, a sample's rows are not the weights, but the worths of steps."""
+        swings = [steps.swing(worths) for steps, worths in self._table.model.parts(samples)]
+        return super().placed(np.array(swings))
+
     def _spans(self, criterion: int, anywhere: bool) -> Spans:
         ends = self._table.criteria[criterion]
         return Spans(np.array([ends.worst]), np.array([ends.best]), np.ones(1), np.ones(1))

@@ -86,14 +86,15 @@ class Chajewska(LossPolicy[GaussianBelief]):
     def update(
         self, belief: GaussianBelief, exchange: Exchange, contrast: Contrast, step: int
     ) -> GaussianBelief:
-        shown = exchange.question.to_dict()
-        safe_is_a = len(shown["a"]) == 1
-        (sure,), gamble = sorted((shown["a"], shown["b"]), key=len)
-        if [self._diagram.index[name] for name in gamble] != [BEST, WORST]:
+        question = exchange.question
+        safe_is_a = len(question.a) == 1
+        certain, gamble = sorted((question.a, question.b), key=len)
+        if len(certain) > 1 or [self._diagram.index[name] for name in gamble] != [BEST, WORST]:
             raise InputError(
                 "the method 'chajewska' takes only gambles between the best and the worst outcome"
             )
-        outcome, (chance, _) = self._diagram.index[sure], gamble.values()
+        outcome = self._diagram.index[next(iter(certain))]
+        chance, _ = gamble.values()
         if exchange.answer == "same":
             odds = [chance / (1 - chance) * math.exp(sign * SAME_WITHIN) for sign in (-1, 1)]
             ends = [(1.0, odds[0] / (1 + odds[0])), (-1.0, odds[1] / (1 + odds[1]))]

@@ -42,6 +42,7 @@ class AutoSettings(Settings):
         super().__post_init__()
         if self.checks not in (True, False):
             raise InputError(f"checks is {self.checks!r}; expected true or false")
+        object.__setattr__(self, "checks", bool(self.checks))  # NumPy's cannot be saved
 
 
 class Auto(LossPolicy[FallibleBelief]):
@@ -66,7 +67,12 @@ class Auto(LossPolicy[FallibleBelief]):
     def update(
         self, belief: FallibleBelief, exchange: Exchange, contrast: Contrast, step: int
     ) -> FallibleBelief:
-        return belief.given(contrast, str(exchange.answer), random_for(self.settings.seed, step, "belief"))
+        if not isinstance(exchange.answer, str):
+            raise InputError(
+                "the method 'auto' takes only choices, and this answer is a rating; "
+                "give it to an interview with the method 'valkenhoef'"
+            )
+        return belief.given(contrast, exchange.answer, random_for(self.settings.seed, step, "belief"))
 
     def focus(self, belief: FallibleBelief, weights: Array) -> Focus:
         """The doubt that the next question should remove."""
@@ -102,9 +108,10 @@ class Auto(LossPolicy[FallibleBelief]):
     ) -> str | None:
         if belief.chance_random > checks.CERTAIN:
             return "inconsistent"
-        reason, target = super().reason_to_stop(belief, losses, best_score), self.target(losses)
         if self.flags(belief):
             return None
+        reason = super().reason_to_stop(belief, losses, best_score)
+        target = self.target(losses)
         if target is None or len(losses) == 1:
             return reason
         if reason and self._has_asked_enough(losses, target, best_score):
