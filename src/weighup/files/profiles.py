@@ -10,8 +10,8 @@ from weighup.errors import InputError, listed
 from weighup.files.cells import read_cell
 from weighup.files.changes import number_of
 from weighup.files.choice_data.columns import name_of
-from weighup.files.choice_data.findings import ReadingLog
 from weighup.files.choice_data.headings import Headings, count_named
+from weighup.files.choice_data.log import ReadingLog
 from weighup.files.choice_data.tables import open_table
 from weighup.files.objects import as_document
 from weighup.files.paths import checked_path

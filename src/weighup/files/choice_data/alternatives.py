@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from weighup.files.choice_data.columns import CodedColumn, folded, numbered
-from weighup.files.choice_data.findings import ReadingLog, counted, rows_named
+from weighup.files.choice_data.columns import CodedColumn, folded_name, numbered
+from weighup.files.choice_data.log import ReadingLog, counted, rows_named
 from weighup.numerics import Array
 
 UNDECIDED = ("same", "skip")  # answers that choose nothing
@@ -68,18 +68,16 @@ def ranks_in(groups: Array) -> Array:
     return ranks
 
 
-def undecided(answer: CodedColumn | None, task: Array, is_chosen: Array, findings: ReadingLog) -> Array:
+def undecided(answer: CodedColumn | None, task: Array, is_chosen: Array, log: ReadingLog) -> Array:
     """(alternatives,): those of tasks that have no choice, and whose answer says why."""
     if answer is None:
         return np.zeros(len(task), dtype=bool)
-    says_so = answer.each(lambda cell: folded(cell) in UNDECIDED)
+    says_so = answer.each(lambda cell: folded_name(cell) in UNDECIDED)
     found = (in_task(task, says_so) > 0) & (in_task(task, is_chosen) == 0)
     if found.all():
-        findings.refuse("holds no choices: every answer is 'same' or 'skip'")
+        log.refuse("holds no choices: every answer is 'same' or 'skip'")
     if found.any():
         _, firsts = np.unique(task[found], return_index=True)
         rows = rows_named(answer.row_numbers[found][firsts])
-        findings.notes.append(
-            f"Left out {counted(len(firsts), 'task')} answered 'same' or 'skip', at {rows}."
-        )
+        log.notes.append(f"Left out {counted(len(firsts), 'task')} answered 'same' or 'skip', at {rows}.")
     return np.asarray(found)

@@ -25,7 +25,7 @@ def name_of(cell: SheetCell) -> str:
     return whole[1] if whole else text
 
 
-def folded(cell: SheetCell) -> str:
+def folded_name(cell: SheetCell) -> str:
     """As `name_of`, for comparing. A leading apostrophe only keeps a spreadsheet from calculating."""
     return " ".join(name_of(cell).removeprefix("'").casefold().split())
 

@@ -8,8 +8,8 @@ from functools import lru_cache
 import numpy as np
 
 from weighup.errors import listed, unknown
-from weighup.files.choice_data.columns import CodedColumn, folded, numbered
-from weighup.files.choice_data.findings import ReadingLog
+from weighup.files.choice_data.columns import CodedColumn, folded_name, numbered
+from weighup.files.choice_data.log import ReadingLog
 from weighup.numerics import Array
 
 BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
@@ -112,12 +112,10 @@ class Roles:
 class Headings:
     """Hands out a table's columns, each for one purpose."""
 
-    def __init__(
-        self, columns: Sequence[CodedColumn], stated: Mapping[str, str], findings: ReadingLog
-    ) -> None:
+    def __init__(self, columns: Sequence[CodedColumn], stated: Mapping[str, str], log: ReadingLog) -> None:
         self._columns = columns
         self._stated = stated
-        self._findings = findings
+        self._log = log
         self._taken: set[CodedColumn] = set()
 
     @property
@@ -132,13 +130,11 @@ class Headings:
 
     def find(self, name: str) -> CodedColumn | None:
         """The column with this heading, or failing that, with another spelling of it or with a unit."""
-        for spelling in (str, folded, key_of):
+        for spelling in (str, folded_name, key_of):
             found = [column for column in self._columns if spelling(column.heading) == spelling(name)]
             if len(found) > 1:
                 headings = listed(column.heading for column in found)
-                self._findings.refuse(
-                    f"{len(found)} columns could be {name!r}: {headings}; rename or delete one"
-                )
+                self._log.refuse(f"{len(found)} columns could be {name!r}: {headings}; rename or delete one")
             if found:
                 return found[0]
         # Several, such as cost (bus) and cost (car), have alternatives in their brackets.
@@ -161,9 +157,7 @@ class Headings:
                     tag = spellings.setdefault(key_of(tag), tag)
                     if (other := found[name].setdefault(tag, column)) is not column:
                         both = f"{other.heading!r} and {column.heading!r}"
-                        self._findings.refuse(
-                            f"both {both} could be {name!r} of {tag!r}; rename or delete one"
-                        )
+                        self._log.refuse(f"both {both} could be {name!r} of {tag!r}; rename or delete one")
                     break
         return found
 
@@ -192,9 +186,7 @@ class Headings:
             if column and role not in found and key_of(column.heading) != key_of(role)
         ]
         if guessed:
-            self._findings.notes.append(
-                f"Read {', '.join(guessed)}. To change that, give --column ROLE=HEADING."
-            )
+            self._log.notes.append(f"Read {', '.join(guessed)}. To change that, give --column ROLE=HEADING.")
         return Roles(person, task, option, chosen, available, opt_out, answer)
 
     def _check_person(
@@ -209,7 +201,7 @@ class Headings:
             splits_people = people < count == _grouping(column, person).max() + 1
             has_several_tasks = len(np.unique(tasks * count + groups)) > count
             if splits_people and has_several_tasks and key_of(person.heading) != "person":
-                self._findings.refuse(
+                self._log.refuse(
                     f"either {person.heading!r} or {column.heading!r} could be the column 'person'; "
                     "say which with --column person=HEADING"
                 )
@@ -217,7 +209,7 @@ class Headings:
     def _stated_column(self, role: str) -> CodedColumn:
         column = self.find(self._stated[role])
         if column is None:
-            self._findings.refuse(f"--column {role}: {unknown('column', self._stated[role], self.all)}")
+            self._log.refuse(f"--column {role}: {unknown('column', self._stated[role], self.all)}")
         return column
 
     def _plain_ids(self, is_wide: bool) -> list[CodedColumn]:
@@ -235,7 +227,7 @@ class Headings:
                 continue
             first, *others = found
             if any((_grouping(first, within) != _grouping(other, within)).any() for other in others):
-                self._findings.refuse(
+                self._log.refuse(
                     f"any of {listed(column.heading for column in found)} could be the column {role!r}; "
                     f"say which with --column {role}=HEADING"
                 )
@@ -246,7 +238,7 @@ class Headings:
 
 def _is_response(column: CodedColumn) -> bool:
     """`resp` is a respondent in some files, and a response in others."""
-    return key_of(column.heading) == "resp" and set(map(folded, column.cells)) == {"0", "1"}
+    return key_of(column.heading) == "resp" and set(map(folded_name, column.cells)) == {"0", "1"}
 
 
 def _grouping(column: CodedColumn, within: CodedColumn | None) -> Array:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from weighup.errors import InputError, listed
-from weighup.files.choice_data.columns import folded
+from weighup.files.choice_data.columns import folded_name
 from weighup.files.choice_data.levels import spanning
 from weighup.files.limits import MOST_RESPONDENTS
 from weighup.numerics import Array
@@ -27,7 +27,7 @@ def joined(experiments: Sequence[Experiment]) -> Experiment:
     names: dict[str, str] = {}
     for each in experiments:
         for name in each.options:
-            names.setdefault(folded(name), name)
+            names.setdefault(folded_name(name), name)
     places = {key: place for place, key in enumerate(names)}
     width = max(each.option.shape[1] for each in experiments)
 
@@ -42,18 +42,14 @@ def joined(experiments: Sequence[Experiment]) -> Experiment:
     people_before = 0
     places_before = 0
     for each in experiments:
-        renumbered = np.array([places[folded(name)] for name in each.options])
+        renumbered = np.array([places[folded_name(name)] for name in each.options])
         persons.append(each.person + people_before)
         options.append(np.where(each.option == ABSENT, ABSENT, renumbered[each.option]))
         orders.append(np.where(each.order == ABSENT, ABSENT, each.order + places_before))
         people_before += len(each.people)
         places_before += max(each.places, int(each.order.max()) + 1)
-    covariates = {
-        name: tuple(
-            value for each in experiments for value in each.covariates.get(name, [""] * len(each.people))
-        )
-        for name in dict.fromkeys(name for each in experiments for name in each.covariates)
-    }
+    names_of_covariates = dict.fromkeys(name for each in experiments for name in each.covariates)
+    covariates = {name: _covariate(experiments, name) for name in names_of_covariates}
     return Experiment(
         source=", ".join(each.source for each in experiments),
         criteria=tuple(_criterion(experiments, index) for index in range(len(experiments[0].criteria))),
@@ -72,15 +68,22 @@ def joined(experiments: Sequence[Experiment]) -> Experiment:
     )
 
 
+def _covariate(experiments: Sequence[Experiment], name: str) -> tuple[str, ...]:
+    """Blank for the people of a file that lacks it."""
+    values: list[str] = []
+    for each in experiments:
+        values += each.covariates.get(name, [""] * len(each.people))
+    return tuple(values)
+
+
 def _check_fit(experiments: Sequence[Experiment]) -> None:
     first = experiments[0]
     for number, each in enumerate(experiments):
         if [(c.name, c.labels) for c in each.criteria] != [(c.name, c.labels) for c in first.criteria]:
             raise InputError(f"{each.source}: has other criteria than {first.source}")
         for earlier in experiments[:number]:
-            if np.array_equal(each.chosen, earlier.chosen) and np.array_equal(
-                each.levels, earlier.levels, equal_nan=True
-            ):
+            has_same_levels = np.array_equal(each.levels, earlier.levels, equal_nan=True)
+            if has_same_levels and np.array_equal(each.chosen, earlier.chosen):
                 raise InputError(f"{each.source}: holds the same choices as {earlier.source}; give them once")
     if (count := sum(len(each.people) for each in experiments)) > MOST_RESPONDENTS:
         raise InputError(f"the files hold {count:,} people; the limit is {MOST_RESPONDENTS:,}")

@@ -5,10 +5,17 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from weighup.errors import unknown
-from weighup.files.choice_data.alternatives import AlternativeRows, Alternatives, in_task, ranks_in, undecided
-from weighup.files.choice_data.columns import MARKS, CodedColumn, folded, name_of, numbered
-from weighup.files.choice_data.findings import ReadingLog
+from weighup.files.choice_data.alternatives import (
+    UNDECIDED,
+    AlternativeRows,
+    Alternatives,
+    in_task,
+    ranks_in,
+    undecided,
+)
+from weighup.files.choice_data.columns import MARKS, CodedColumn, folded_name, name_of, numbered
 from weighup.files.choice_data.headings import Roles
+from weighup.files.choice_data.log import ReadingLog
 from weighup.files.choice_data.marks import read_marks
 from weighup.files.choice_data.opt_outs import find_opt_outs, names_opt_out, without_levels
 from weighup.files.sheets.notation import is_blank
@@ -23,44 +30,42 @@ def read_long(
     covariates: Mapping[str, CodedColumn],
     criteria: Sequence[Criterion],
     fitted: Experiment | None,
-    findings: ReadingLog,
+    log: ReadingLog,
 ) -> AlternativeRows:
     """The alternatives that were on offer, in tasks that were answered."""
     any_column = next(iter(levels.values()))
     row_numbers = any_column.row_numbers
     nowhere = np.zeros(len(row_numbers), dtype=bool)
-    task = _tasks(roles, findings)
+    task = _tasks(roles, log)
     is_all_blank = without_levels(levels, criteria)
-    option = roles.option or _numbered_options(task, is_all_blank, any_column, findings)
-    is_flagged = read_marks(roles.opt_out, findings) if roles.opt_out else nowhere
-    is_opt_out = find_opt_outs(option, levels, is_all_blank, is_flagged, fitted, findings)
-    findings.in_column(option, option.holds("") & ~is_opt_out, "is blank")
-    findings.raise_any()
+    option = roles.option or _numbered_options(task, is_all_blank, any_column, log)
+    is_flagged = read_marks(roles.opt_out, log) if roles.opt_out else nowhere
+    is_opt_out = find_opt_outs(option, levels, is_all_blank, is_flagged, fitted, log)
+    log.in_column(option, option.holds("") & ~is_opt_out, "is blank")
+    log.raise_any()
 
     is_chosen = nowhere
     chose_unlisted = nowhere
     unlisted = _unlisted_opt_out(fitted) if fitted and not is_opt_out.any() else None
     if roles.chosen and not fitted:
         if _holds_names(roles.chosen, option, task):
-            is_chosen, chose_unlisted = _chosen_by_name(roles.chosen, option, task, is_opt_out, findings)
+            is_chosen, chose_unlisted = _chosen_by_name(roles.chosen, option, task, is_opt_out, log)
             unlisted = "none" if chose_unlisted.any() else None
         else:
-            is_chosen = read_marks(roles.chosen, findings)
+            is_chosen = read_marks(roles.chosen, log)
     if unlisted:
-        findings.notes.append(f"Every task is taken to offer the opt-out {unlisted!r}, which has no rows.")
+        log.notes.append(f"Every task is taken to offer the opt-out {unlisted!r}, which has no rows.")
 
     is_kept = ~nowhere
     if roles.available:
-        is_kept = read_marks(roles.available, findings, blank_is_no=False)
-        findings.raise_any()
-        findings.in_column(
-            roles.available, is_chosen & ~is_kept, "this option was chosen, but is not available"
-        )
+        is_kept = read_marks(roles.available, log, blank_is_no=False)
+        log.raise_any()
+        log.in_column(roles.available, is_chosen & ~is_kept, "this option was chosen, but is not available")
         is_empty_task = in_task(task, is_kept) == 0
-        findings.in_column(roles.available, is_empty_task, "no option of this task is available")
-    findings.raise_any()
+        log.in_column(roles.available, is_empty_task, "no option of this task is available")
+    log.raise_any()
     if not fitted:
-        is_kept &= ~undecided(roles.answer, task, is_chosen | chose_unlisted, findings)
+        is_kept &= ~undecided(roles.answer, task, is_chosen | chose_unlisted, log)
     order = np.arange(len(task))
     alternatives = Alternatives(
         row_numbers, order, task, roles.person, roles.task, option, is_chosen, is_opt_out, levels, covariates
@@ -69,37 +74,33 @@ def read_long(
     return AlternativeRows(kept, len(task), unlisted, chose_unlisted[is_kept])
 
 
-def _tasks(roles: Roles, findings: ReadingLog) -> Array:
+def _tasks(roles: Roles, log: ReadingLog) -> Array:
     """Within a person, so that it does not matter whether their ids restart or run through."""
     if roles.task:
         tasks = roles.task.groups()
         return numbered(roles.person.groups() * (tasks.max() + 1) + tasks if roles.person else tasks)[0]
     if roles.option is None or roles.person is None:
-        findings.refuse(
-            "has no column that tells the tasks apart; head it 'task', or give --column task=HEADING"
-        )
+        log.refuse("has no column that tells the tasks apart; head it 'task', or give --column task=HEADING")
     people = roles.person.groups()
-    options = roles.option.groups(folded)
+    options = roles.option.groups(folded_name)
     repeat = ranks_in(people * (options.max() + 1) + options)
     task = numbered(people * (repeat.max() + 1) + repeat)[0]
     if repeat.any() and (np.diff(task) < 0).any():
-        findings.refuse(
+        log.refuse(
             "has no column that tells the tasks apart, and the options do not come in rounds; "
             "head it 'task', or give --column task=HEADING"
         )
     reading = "a task starts where the options start again" if repeat.any() else "each person has one task"
-    findings.notes.append(f"No column names the tasks, so {reading}.")
+    log.notes.append(f"No column names the tasks, so {reading}.")
     return task
 
 
-def _numbered_options(
-    task: Array, is_all_blank: Array, like: CodedColumn, findings: ReadingLog
-) -> CodedColumn:
+def _numbered_options(task: Array, is_all_blank: Array, like: CodedColumn, log: ReadingLog) -> CodedColumn:
     """A blank row is an opt-out only if most tasks have one. Otherwise it lacks its levels."""
     numbers = ranks_in(task) + 1
     if np.mean(in_task(task, is_all_blank) == 1) > 0.5:
         numbers[is_all_blank] = 0
-        findings.notes.append("Read each row with no levels as an opt-out.")
+        log.notes.append("Read each row with no levels as an opt-out.")
     names = ["none", *map(str, range(1, numbers.max() + 1))]
     return CodedColumn("option", names, numbers, like.row_numbers, like.column_numbers)
 
@@ -111,8 +112,10 @@ def _unlisted_opt_out(fitted: Experiment) -> str | None:
 
 def _naming(chosen: CodedColumn, option: CodedColumn) -> Array:
     """(alternatives,): the rows whose choice is neither blank nor a 0 that stands for blank."""
-    fillers = {"0"} - set(map(folded, option.cells))
-    return chosen.each(lambda cell: names_opt_out(cell) or not (is_blank(cell) or folded(cell) in fillers))
+    fillers = {"0"} - set(map(folded_name, option.cells))
+    return chosen.each(
+        lambda cell: names_opt_out(cell) or not (is_blank(cell) or folded_name(cell) in fillers)
+    )
 
 
 def _holds_names(chosen: CodedColumn, option: CodedColumn, task: Array) -> bool:
@@ -121,30 +124,30 @@ def _holds_names(chosen: CodedColumn, option: CodedColumn, task: Array) -> bool:
     A stray 2 among marks must not turn every 1 into a choice of option 1, so names must stand where
     names do: on every row of a task, on its first, or on the chosen option's own.
     """
-    answers = chosen.groups(folded)
+    answers = chosen.groups(folded_name)
     _, firsts = np.unique(task, return_index=True)
     is_repeated = np.mean(in_task(task, answers != answers[firsts][task]) == 0) > 0.5
-    names = {folded(cell) for cell in chosen.cells if not is_blank(cell)}
+    names = {folded_name(cell) for cell in chosen.cells if not is_blank(cell)}
     if names <= MARKS.keys():
-        return bool(is_repeated and names and names <= set(map(folded, option.cells)))
+        return bool(is_repeated and names and names <= set(map(folded_name, option.cells)))
     is_naming = _naming(chosen, option)
     is_on_first = not (is_naming & (ranks_in(task) > 0)).any()
-    is_on_own = (chosen.each(folded, object) == option.each(folded, object))[is_naming].all()
+    is_on_own = (chosen.each(folded_name, object) == option.each(folded_name, object))[is_naming].all()
     return bool(is_repeated or is_on_first or is_on_own)
 
 
 def _chosen_by_name(
-    chosen: CodedColumn, option: CodedColumn, task: Array, is_opt_out: Array, findings: ReadingLog
+    chosen: CodedColumn, option: CodedColumn, task: Array, is_opt_out: Array, log: ReadingLog
 ) -> tuple[Array, Array]:
     """Which alternatives were chosen, and which are in tasks where an opt-out with no rows was."""
     numbers: dict[str, int] = {}
-    options = option.each(lambda cell: numbers.setdefault(folded(cell), len(numbers)), int)
-    named = chosen.each(lambda cell: numbers.setdefault(folded(cell), len(numbers)), int)
-    is_naming = _naming(chosen, option) & ~chosen.each(lambda cell: folded(cell) in ("same", "skip"))
+    options = option.each(lambda cell: numbers.setdefault(folded_name(cell), len(numbers)), int)
+    named = chosen.each(lambda cell: numbers.setdefault(folded_name(cell), len(numbers)), int)
+    is_naming = _naming(chosen, option) & ~chosen.each(lambda cell: folded_name(cell) in UNDECIDED)
     choices = np.full(task.max() + 1, ABSENT)
     choices[task[is_naming]] = named[is_naming]
     differs = is_naming & (named != choices[task])
-    findings.in_column(
+    log.in_column(
         chosen, is_naming & (in_task(task, differs) > 0), "the rows of this task name different choices"
     )
     is_chosen = options == choices[task]
@@ -154,7 +157,7 @@ def _chosen_by_name(
     is_chosen |= opted_out & is_opt_out
     is_unlisted = opted_out & (not is_opt_out.any())
     names = list(map(name_of, option.cells))
-    findings.in_cells(
+    log.in_cells(
         chosen,
         is_unmatched & ~says_none,
         lambda cell: (
@@ -163,5 +166,5 @@ def _chosen_by_name(
             else unknown("option", name_of(cell), names)
         ),
     )
-    findings.notes.append(f"Read {chosen.heading!r} as the name of the option that was chosen.")
+    log.notes.append(f"Read {chosen.heading!r} as the name of the option that was chosen.")
     return is_chosen, is_unlisted

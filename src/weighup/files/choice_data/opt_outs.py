@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from weighup.errors import listed
-from weighup.files.choice_data.columns import CodedColumn, folded, name_of
-from weighup.files.choice_data.findings import ReadingLog
+from weighup.files.choice_data.columns import CodedColumn, folded_name, name_of
 from weighup.files.choice_data.headings import key_of
 from weighup.files.choice_data.levels import blanks_in
+from weighup.files.choice_data.log import ReadingLog
 from weighup.files.sheets.grids import SheetCell
 from weighup.files.sheets.notation import is_blank, rough_number
 from weighup.numerics import Array
@@ -46,24 +46,24 @@ def find_opt_outs(
     is_all_blank: Array,
     is_flagged: Array,
     fitted: Experiment | None,
-    findings: ReadingLog,
+    log: ReadingLog,
 ) -> Array:
     """(alternatives,). Several tools fill an opt-out's levels with zeros."""
     is_empty = np.all([column.each(_is_blank_or_zero) for column in levels.values()], axis=0)
-    known = set(map(folded, opt_outs_of(fitted)))
-    is_named = is_flagged | option.each(lambda cell: names_opt_out(cell) or folded(cell) in known)
+    known = set(map(folded_name, opt_outs_of(fitted)))
+    is_named = is_flagged | option.each(lambda cell: names_opt_out(cell) or folded_name(cell) in known)
     is_named |= is_all_blank & option.each(is_blank)
     if (has_levels := is_named & ~is_empty).any():
-        findings.notes.append(
+        log.notes.append(
             f"Read {_names(option, has_levels)} as an alternative like the others where it has levels."
         )
-    options = option.groups(folded)
+    options = option.groups(folded_name)
     shown = np.bincount(options)[options]
     is_guessed = ~is_named & (np.bincount(options, is_all_blank)[options] == shown)
     if fitted is None:
         is_guessed |= ~is_named & (np.bincount(options, is_empty)[options] == shown) & (shown >= FEWEST_TASKS)
     if is_guessed.any():
-        findings.notes.append(
+        log.notes.append(
             f"Read the option {_names(option, is_guessed)} as an opt-out: its levels are always blank or 0."
         )
     return np.asarray((is_named & is_empty) | is_guessed)

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from weighup.errors import InputError, listed, unknown
-from weighup.files.choice_data.alternatives import AlternativeRows
+from weighup.files.choice_data.alternatives import AlternativeRows, in_task
 from weighup.files.choice_data.columns import CodedColumn
-from weighup.files.choice_data.findings import ReadingLog
 from weighup.files.choice_data.headings import USUAL, Headings, Roles, count_named
 from weighup.files.choice_data.joining import joined
 from weighup.files.choice_data.levels import blanks_in, read_levels
+from weighup.files.choice_data.log import ReadingLog
 from weighup.files.choice_data.long import read_long
 from weighup.files.choice_data.tables import open_table
 from weighup.files.choice_data.tasks import arranged, check_blanks, check_opt_outs, check_tasks, check_varies
@@ -50,37 +50,38 @@ def read_experiment(
         raise InputError(f"--decimal is {decimal!r}; expected '.' or ','")
     stated = dict(columns or {})
     names = [criterion.name for criterion in criteria]
+    known = [*USUAL, *names, *by]
     for name in stated:
-        if name not in (known := [*USUAL, *names, *by]):
+        if name not in known:
             raise InputError(f"--column: {unknown('role or criterion', name, known)}")
     stems = {name: stated.get(name, name) for name in names}
     table = open_table(source, partial(count_named, stems=list(stems.values())), sheet, encoding)
-    findings = ReadingLog(table.source)
-    findings.notes += table.notes
+    log = ReadingLog(table.source)
+    log.notes += table.notes
     stated_roles = {role: heading for role, heading in stated.items() if role in USUAL and role not in names}
-    headings = Headings(table.columns, stated_roles, findings)
-    covariates = _covariates(headings, {name: stated.get(name, name) for name in by}, fitted, findings)
-    layout = _layout(headings, stems, covariates, criteria, fitted, findings)
-    check_tasks(layout, fitted is None, findings)
-    ranged, levels = _levels(layout, criteria, table.separator, decimal, fitted is not None, findings)
-    findings.raise_any()
+    headings = Headings(table.columns, stated_roles, log)
+    covariates = _covariates(headings, {name: stated.get(name, name) for name in by}, fitted, log)
+    layout = _layout(headings, stems, covariates, criteria, fitted, log)
+    check_tasks(layout, fitted is None, log)
+    ranged, levels = _levels(layout, criteria, table.separator, decimal, fitted is not None, log)
+    log.raise_any()
     if fitted:
-        check_opt_outs(layout.alternatives, fitted, findings)
+        check_opt_outs(layout.alternatives, fitted, log)
     else:
         for criterion, own in zip(ranged, levels.T, strict=True):
-            check_varies(layout, criterion, own, findings)
-    return arranged(layout, ranged, levels, fitted, findings)
+            check_varies(layout, criterion, own, log)
+    return arranged(layout, ranged, levels, fitted, log)
 
 
 def _covariates(
-    headings: Headings, wanted: Mapping[str, str], fitted: Experiment | None, findings: ReadingLog
+    headings: Headings, wanted: Mapping[str, str], fitted: Experiment | None, log: ReadingLog
 ) -> dict[str, CodedColumn]:
     found = {}
     for name, heading in wanted.items():
         if column := headings.find(heading):
             found[name] = column
         elif not fitted:
-            findings.refuse(f"--by: {unknown('column', heading, headings.all)}")
+            log.refuse(f"--by: {unknown('column', heading, headings.all)}")
     headings.take(*found.values())
     return found
 
@@ -91,44 +92,42 @@ def _layout(
     covariates: Mapping[str, CodedColumn],
     criteria: Sequence[Criterion],
     fitted: Experiment | None,
-    findings: ReadingLog,
+    log: ReadingLog,
 ) -> AlternativeRows:
     """Long if each criterion has one column, and wide if each has one for every alternative."""
     levels = {name: column for name, stem in stems.items() if (column := headings.find(stem))}
     if len(set(levels.values())) < len(levels):
         shared = [name for name, column in levels.items() if list(levels.values()).count(column) > 1]
-        findings.refuse(
+        log.refuse(
             f"{listed(shared)} would be read from one column; give each its own with --column NAME=HEADING"
         )
     if len(levels) == len(stems):
         headings.take(*levels.values())
-        roles = _roles(headings, False, findings)
+        roles = _roles(headings, log, is_wide=False)
         if not (roles.chosen or fitted):
-            findings.refuse(
+            log.refuse(
                 "has no column that says what was chosen; head it 'chosen', or give --column chosen=HEADING"
             )
-        return read_long(roles, levels, covariates, criteria, fitted, findings)
+        return read_long(roles, levels, covariates, criteria, fitted, log)
     tagged = headings.tagged(stems)
     if not all(tagged.values()):
         wide = [name for name, columns in tagged.items() if len(columns) > 1]
-        missing = [
-            stem for name, stem in stems.items() if name not in (wide if len(wide) > len(levels) else levels)
-        ]
-        findings.refuse(
+        found = wide if len(wide) > len(levels) else list(levels)
+        missing = [stem for name, stem in stems.items() if name not in found]
+        log.refuse(
             f"has no column for {listed(missing)} among {listed(headings.all)}; head each column with its "
             "criterion's name, or give --column NAME=HEADING"
         )
     headings.take(*(column for columns in tagged.values() for column in columns.values()))
-    return read_wide(
-        headings, _roles(headings, True, findings), tagged, covariates, criteria, fitted, findings
-    )
+    roles = _roles(headings, log, is_wide=True)
+    return read_wide(headings, roles, tagged, covariates, criteria, fitted, log)
 
 
-def _roles(headings: Headings, is_wide: bool, findings: ReadingLog) -> Roles:
+def _roles(headings: Headings, log: ReadingLog, is_wide: bool) -> Roles:
     roles = headings.roles(is_wide)
     for column in filter(None, (roles.person, roles.task)):
-        findings.in_column(column, column.each(is_blank), "is blank; fill it in on every row")
-    findings.raise_any()
+        log.in_column(column, column.each(is_blank), "is blank; fill it in on every row")
+    log.raise_any()
     return roles
 
 
@@ -138,7 +137,7 @@ def _levels(
     separator: str,
     decimal: str | None,
     is_fitted: bool,
-    findings: ReadingLog,
+    log: ReadingLog,
 ) -> tuple[list[Criterion], Array]:
     """The criteria with their ranges, and the levels as (alternatives, criteria)."""
     shown = layout.alternatives
@@ -149,12 +148,11 @@ def _levels(
     ranged = []
     levels = np.full((len(shown.task), len(criteria)), np.nan)
     for index, criterion in enumerate(criteria):
-        check_blanks(shown, criterion, findings)
-        with_range, own = read_levels(columns[index], criterion, notations[index], is_fitted, findings)
+        check_blanks(shown, criterion, log)
+        with_range, own = read_levels(columns[index], criterion, notations[index], is_fitted, log)
         levels[rows[criterion.name], index] = own
         ranged.append(with_range)
-    is_bare = ~shown.is_opt_out & (
-        np.bincount(shown.task, np.any(list(rows.values()), axis=0))[shown.task] == 0
-    )
-    findings.in_rows(shown.row_numbers[is_bare], "this task shows no levels")
+    has_any_level = np.any(list(rows.values()), axis=0)
+    is_bare = ~shown.is_opt_out & (in_task(shown.task, has_any_level) == 0)
+    log.in_rows(shown.row_numbers[is_bare], "this task shows no levels")
     return ranged, levels

@@ -12,7 +12,7 @@ import numpy as np
 
 from weighup.errors import InputError, listed
 from weighup.files.choice_data.columns import CodedColumn
-from weighup.files.choice_data.findings import rows_named
+from weighup.files.choice_data.log import rows_named
 from weighup.files.limits import MOST_CHOICE_COLUMNS, MOST_CHOICE_ROWS
 from weighup.files.paths import checked_path
 from weighup.files.sheets.delimited import delimited_rows, grid_of_rows

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from weighup.files.choice_data.alternatives import AlternativeRows, Alternatives, in_task, ranks_in
-from weighup.files.choice_data.columns import CodedColumn, folded, name_of, numbered
-from weighup.files.choice_data.findings import ReadingLog
+from weighup.files.choice_data.columns import CodedColumn, folded_name, name_of, numbered
 from weighup.files.choice_data.levels import blanks_in, level_text
+from weighup.files.choice_data.log import ReadingLog
 from weighup.files.limits import MOST_ALTERNATIVES, MOST_CHOICE_LEVELS, MOST_RESPONDENTS
 from weighup.files.sheets.notation import is_blank, rough_number
 from weighup.numerics import Array
@@ -16,55 +16,53 @@ from weighup.populations.experiment import ABSENT, Experiment
 from weighup.values.criteria import Criterion
 
 
-def check_tasks(layout: AlternativeRows, has_choices: bool, findings: ReadingLog) -> None:
+def check_tasks(layout: AlternativeRows, has_choices: bool, log: ReadingLog) -> None:
     """Each has two alternatives or more, all different, and one choice."""
     shown = layout.alternatives
     task = shown.task
     _, firsts = np.unique(task, return_index=True)
     first_rows = shown.row_numbers[firsts]
-    options = shown.option.groups(folded)
+    options = shown.option.groups(folded_name)
     is_repeat = ranks_in(task * (options.max() + 1) + options) > 0
     advice = "" if shown.person else "; if it is another person's, give --column person=HEADING"
-    findings.in_rows(shown.row_numbers[is_repeat], f"repeats an option of an earlier row of its task{advice}")
+    log.in_rows(shown.row_numbers[is_repeat], f"repeats an option of an earlier row of its task{advice}")
     sizes = np.bincount(task) + (1 if layout.unlisted_opt_out else 0)
-    findings.in_rows(first_rows[sizes == 1], "this task has only one alternative; expected two or more")
-    findings.in_rows(
+    log.in_rows(first_rows[sizes == 1], "this task has only one alternative; expected two or more")
+    log.in_rows(
         first_rows[sizes > MOST_ALTERNATIVES],
         f"this task has more than the limit of {MOST_ALTERNATIVES} alternatives{advice}",
     )
     has_only_opt_outs = (np.bincount(task, ~shown.is_opt_out) == 0) & (sizes > 1)
-    findings.in_rows(first_rows[has_only_opt_outs], "this task shows no levels")
+    log.in_rows(first_rows[has_only_opt_outs], "this task shows no levels")
     if not has_choices:
         return
     choices = in_task(task, shown.is_chosen & ~is_repeat)
     if layout.chose_unlisted is not None:
-        choices = choices + layout.chose_unlisted
-    findings.in_rows(
+        choices[layout.chose_unlisted] += 1
+    log.in_rows(
         first_rows[choices[firsts] == 0],
         "this task has no choice; mark one, add a row 'none' if the person opted out, or delete the task",
     )
-    findings.in_rows(
-        first_rows[choices[firsts] > 1], f"this task has more than one choice; expected one{advice}"
-    )
+    log.in_rows(first_rows[choices[firsts] > 1], f"this task has more than one choice; expected one{advice}")
 
 
-def check_blanks(shown: Alternatives, criterion: Criterion, findings: ReadingLog) -> None:
+def check_blanks(shown: Alternatives, criterion: Criterion, log: ReadingLog) -> None:
     """A criterion that is blank throughout a task was the same on every side. Other blanks are faults."""
     column = shown.levels[criterion.name]
     is_blank_level = blanks_in(column, criterion) & ~shown.is_opt_out
     is_shown_elsewhere = in_task(shown.task, ~is_blank_level & ~shown.is_opt_out) > 0
     cause = "is blank, though other alternatives of this task have a level"
-    findings.in_column(column, is_blank_level & is_shown_elsewhere, cause, criterion.name)
+    log.in_column(column, is_blank_level & is_shown_elsewhere, cause, criterion.name)
 
 
-def check_opt_outs(shown: Alternatives, fitted: Experiment, findings: ReadingLog) -> None:
+def check_opt_outs(shown: Alternatives, fitted: Experiment, log: ReadingLog) -> None:
     """Of tasks to predict."""
     if not fitted.is_opt_out.any():
         cause = "is an opt-out, but the fitted choices offered none, so nothing is known of its worth"
-        findings.in_rows(shown.row_numbers[shown.is_opt_out], cause)
+        log.in_rows(shown.row_numbers[shown.is_opt_out], cause)
 
 
-def check_varies(layout: AlternativeRows, criterion: Criterion, levels: Array, findings: ReadingLog) -> None:
+def check_varies(layout: AlternativeRows, criterion: Criterion, levels: Array, log: ReadingLog) -> None:
     """Choices reveal a criterion's worth only if it differs within a task, if only from an opt-out."""
     shown = layout.alternatives
     column = shown.levels[criterion.name]
@@ -83,7 +81,7 @@ def check_varies(layout: AlternativeRows, criterion: Criterion, levels: Array, f
     else:
         return
     cause = f"{finding}, so the choices say nothing about it; take it out of the criteria"
-    findings.in_column(column, is_first, cause, criterion.name)
+    log.in_column(column, is_first, cause, criterion.name)
 
 
 def arranged(
@@ -91,20 +89,20 @@ def arranged(
     criteria: Sequence[Criterion],
     levels: Array,
     fitted: Experiment | None,
-    findings: ReadingLog,
+    log: ReadingLog,
 ) -> Experiment:
     """`levels` is (alternatives, criteria)."""
     shown = layout.alternatives
-    people, person = _people(shown, fitted is not None, findings)
-    covariates = _covariates(shown.covariates, person, findings)
-    findings.raise_any()
+    people, person = _people(shown, fitted is not None, log)
+    covariates = _covariates(shown.covariates, person, log)
+    log.raise_any()
     options, option = _options(shown.option, fitted)
     _, firsts = np.unique(shown.task, return_index=True)
     in_order = np.lexsort((_task_numbers(shown)[firsts], person[firsts]))
     cells = np.argsort(in_order)[shown.task], ranks_in(shown.task)
     shape = len(firsts), int(cells[1].max()) + (2 if layout.unlisted_opt_out else 1)
     if shape[0] * shape[1] * len(criteria) > MOST_CHOICE_LEVELS:
-        findings.refuse(
+        log.refuse(
             f"tasks, alternatives and criteria multiply to more than the limit of {MOST_CHOICE_LEVELS:,}"
         )
 
@@ -115,7 +113,7 @@ def arranged(
 
     is_chosen = spread(shown.is_chosen, False)
     experiment = Experiment(
-        source=findings.source,
+        source=log.source,
         criteria=tuple(criteria),
         people=people,
         person=person[firsts][in_order],
@@ -126,8 +124,8 @@ def arranged(
         chosen=np.where(is_chosen.any(axis=1), is_chosen.argmax(axis=1), ABSENT),
         order=spread(shown.order, ABSENT),
         covariates={name: covariates.get(name, ("",) * len(people)) for name in (fitted or shown).covariates},
-        notes=tuple(findings.notes),
-        warnings=tuple(findings.warnings),
+        notes=tuple(log.notes),
+        warnings=tuple(log.warnings),
         places=layout.places,
     )
     if layout.unlisted_opt_out:
@@ -149,30 +147,32 @@ def _with_opt_out(experiment: Experiment, name: str, has_choices: bool) -> Exper
     )
 
 
-def _people(shown: Alternatives, are_new: bool, findings: ReadingLog) -> tuple[tuple[str, ...], Array]:
+def _people(shown: Alternatives, are_new: bool, log: ReadingLog) -> tuple[tuple[str, ...], Array]:
     person, firsts = numbered(shown.person.groups() if shown.person else shown.task)
     if len(firsts) > MOST_RESPONDENTS:
-        findings.refuse(f"holds {len(firsts):,} people; the limit is {MOST_RESPONDENTS:,}")
+        log.refuse(f"holds {len(firsts):,} people; the limit is {MOST_RESPONDENTS:,}")
     if shown.person:
         return tuple(name_of(shown.person.cell(row)) for row in firsts), person
-    findings.warn(
+    log.warn(
         "No column names the people, so each task counts as another person's, and how people differ is "
         "mostly assumed. If one does, give --column person=HEADING."
     )
     # They must not be taken for those who stood in the same rows of another file.
-    source = "to predict" if are_new else findings.source
+    source = "to predict" if are_new else log.source
     return tuple(f"{source}, row {number + 1}" for number in shown.row_numbers[firsts]), person
 
 
 def _options(column: CodedColumn, fitted: Experiment | None) -> tuple[tuple[str, ...], Array]:
     """Options keep the places that they had in the fitted experiment."""
-    names = {folded(name): name for name in (fitted.options if fitted else ())}
+    names = {folded_name(name): name for name in (fitted.options if fitted else ())}
     _, firsts = numbered(column.codes)
     for row in firsts:
         name = name_of(column.cell(row)) or "none"
-        names.setdefault(folded(name), name)
+        names.setdefault(folded_name(name), name)
     places = {key: place for place, key in enumerate(names)}
-    return tuple(names.values()), column.each(lambda cell: places.get(folded(cell) or "none", ABSENT), int)
+    return tuple(names.values()), column.each(
+        lambda cell: places.get(folded_name(cell) or "none", ABSENT), int
+    )
 
 
 def _task_numbers(shown: Alternatives) -> Array:
@@ -187,14 +187,14 @@ def _task_numbers(shown: Alternatives) -> Array:
 
 
 def _covariates(
-    columns: Mapping[str, CodedColumn], person: Array, findings: ReadingLog
+    columns: Mapping[str, CodedColumn], person: Array, log: ReadingLog
 ) -> dict[str, tuple[str, ...]]:
     """A person's may stand on only some of their rows."""
     found = {}
     for name, column in columns.items():
         # "None" is an answer to many a question about a person.
-        is_given = column.each(lambda cell: folded(cell) == "none" or not is_blank(cell))
-        values = column.groups(folded)
+        is_given = column.each(lambda cell: folded_name(cell) == "none" or not is_blank(cell))
+        values = column.groups(folded_name)
         givers, firsts = np.unique(person[is_given], return_index=True)
         first_row = np.full(person.max() + 1, ABSENT)
         first_row[givers] = np.flatnonzero(is_given)[firsts]
@@ -207,8 +207,8 @@ def _covariates(
                 f"for the same person in row {column.row_numbers[earlier] + 1}; "
                 "expected one value for each person"
             )
-            findings.in_column(column, differs, cause)
+            log.in_column(column, differs, cause)
         spellings: dict[str, str] = {}
         texts = ["" if row == ABSENT else name_of(column.cell(row)) for row in first_row]
-        found[name] = tuple(spellings.setdefault(folded(text), text) for text in texts)
+        found[name] = tuple(spellings.setdefault(folded_name(text), text) for text in texts)
     return found

@@ -15,9 +15,9 @@ from weighup.files.choice_data.alternatives import (
     ranks_in,
     undecided,
 )
-from weighup.files.choice_data.columns import CodedColumn, folded, interleaved, name_of
-from weighup.files.choice_data.findings import ReadingLog
+from weighup.files.choice_data.columns import CodedColumn, folded_name, interleaved, name_of
 from weighup.files.choice_data.headings import USUAL, Headings, Roles, key_of, tag_of, words_of
+from weighup.files.choice_data.log import ReadingLog
 from weighup.files.choice_data.marks import read_marks
 from weighup.files.choice_data.opt_outs import find_opt_outs, names_opt_out, opt_outs_of, without_levels
 from weighup.files.limits import MOST_ALTERNATIVES, MOST_CHOICE_ROWS
@@ -38,30 +38,30 @@ def read_wide(
     covariates: Mapping[str, CodedColumn],
     criteria: Sequence[Criterion],
     fitted: Experiment | None,
-    findings: ReadingLog,
+    log: ReadingLog,
 ) -> AlternativeRows:
     """`tagged` has each criterion's columns."""
     availability = _marks_by_tag(headings, "available")
     marks = {} if roles.chosen or fitted else _marks_by_tag(headings, "chosen")
-    tags = _tags(tagged, roles.chosen, availability, findings)
+    tags = _tags(tagged, roles.chosen, availability, log)
     like = next(iter(tagged.values()))[tags[0]]
-    _check_repeats(roles, findings)
+    _check_repeats(roles, log)
     choice = np.full(len(like.codes), ABSENT)
     if fitted:
-        tags += _fitted_opt_out(fitted, tags, findings)
+        tags += _fitted_opt_out(fitted, tags, log)
     elif roles.chosen:
         is_whole = all(len(columns) == len(tags) for columns in tagged.values())
-        tags, choice = _choices(roles.chosen, tags, is_whole, findings)
+        tags, choice = _choices(roles.chosen, tags, is_whole, log)
     elif all(key_of(tag) in marks for tag in tags):
         tags += [tag for tag in marks if names_opt_out(tag) and tag not in map(key_of, tags)]
     else:
-        findings.refuse(
+        log.refuse(
             "has no column that says what was chosen; head it 'chosen', or give --column chosen=HEADING"
         )
     if len(tags) > MOST_ALTERNATIVES:
-        findings.refuse(f"has columns for {len(tags)} alternatives; the limit is {MOST_ALTERNATIVES}")
+        log.refuse(f"has columns for {len(tags)} alternatives; the limit is {MOST_ALTERNATIVES}")
     if len(tags) * len(choice) > MOST_CHOICE_ROWS:
-        findings.refuse(f"shows more than the limit of {MOST_CHOICE_ROWS:,} alternatives in all")
+        log.refuse(f"shows more than the limit of {MOST_CHOICE_ROWS:,} alternatives in all")
 
     def stacked(columns: Tagged, filler: str) -> CodedColumn:
         missing = replace(like, cells=[filler], codes=np.zeros_like(like.codes))
@@ -73,9 +73,9 @@ def read_wide(
     row_numbers = like.row_numbers[task]
     option = CodedColumn("option", tags, place, row_numbers, like.column_numbers[task])
     levels = {name: stacked(columns, "") for name, columns in tagged.items()}
-    is_chosen = read_marks(stacked(marks, "0"), findings) if marks else place == choice[task]
-    is_available = read_marks(stacked(availability, "1"), findings, blank_is_no=False)
-    findings.raise_any()
+    is_chosen = read_marks(stacked(marks, "0"), log) if marks else place == choice[task]
+    is_available = read_marks(stacked(availability, "1"), log, blank_is_no=False)
+    log.raise_any()
 
     is_all_blank = without_levels(levels, criteria)
     is_unlisted = option.each(lambda tag: all(tag not in columns for columns in tagged.values()))
@@ -90,18 +90,18 @@ def read_wide(
         is_all_blank[~is_spare],
         is_unlisted[~is_spare],
         fitted,
-        findings,
+        log,
     )
     is_left_blank = is_available & is_all_blank & ~is_opt_out & ~is_chosen
     if is_left_blank.any():
-        findings.notes.append("An alternative whose levels are all blank is taken as not shown in that task.")
+        log.notes.append("An alternative whose levels are all blank is taken as not shown in that task.")
     is_kept = is_available & ~is_left_blank
-    findings.in_rows(row_numbers[is_chosen & ~is_available], "the option that was chosen is not available")
-    findings.in_rows(row_numbers[in_task(task, is_kept) == 0], "this task shows no alternative")
-    findings.raise_any()
+    log.in_rows(row_numbers[is_chosen & ~is_available], "the option that was chosen is not available")
+    log.in_rows(row_numbers[in_task(task, is_kept) == 0], "this task shows no alternative")
+    log.raise_any()
     if not fitted:
         answer = roles.answer or roles.chosen
-        is_kept &= ~undecided(answer and answer.take(task), task, is_chosen, findings)
+        is_kept &= ~undecided(answer and answer.take(task), task, is_chosen, log)
     alternatives = Alternatives(
         row_numbers,
         np.arange(len(task)),
@@ -125,53 +125,52 @@ def _marks_by_tag(headings: Headings, role: str) -> dict[str, CodedColumn]:
 
 
 def _tags(
-    tagged: Mapping[str, Tagged], chosen: CodedColumn | None, availability: Tagged, findings: ReadingLog
+    tagged: Mapping[str, Tagged], chosen: CodedColumn | None, availability: Tagged, log: ReadingLog
 ) -> list[str]:
     """The alternatives, in the order of their columns. A lone column such as time_taken is none."""
     firsts = [
         (column.column_numbers[0], tag) for columns in tagged.values() for tag, column in columns.items()
     ]
     in_use = {*availability, *map(_tag_key, chosen.cells if chosen else ())}
-    tags, strays = [], []
+    tags = []
+    strays = []
     for tag in dict.fromkeys(tag for _, tag in sorted(firsts)):
         missing = [name for name, columns in tagged.items() if tag not in columns]
         if not missing:
             tags.append(tag)
         elif key_of(tag) in in_use or 2 * len(missing) < len(tagged):
-            findings.refuse(
+            log.refuse(
                 f"the alternative {tag!r} has no column for {listed(missing)}; add one with its level, "
                 "even if that is always the same"
             )
         else:
             strays += [columns[tag].heading for columns in tagged.values() if tag in columns]
     if not tags:
-        findings.refuse(f"no alternative has a column for every criterion, among {listed(strays)}")
-    findings.notes.append(f"Read each row as one task, with the alternatives {listed(tags)}.")
+        log.refuse(f"no alternative has a column for every criterion, among {listed(strays)}")
+    log.notes.append(f"Read each row as one task, with the alternatives {listed(tags)}.")
     if strays:
-        findings.notes.append(
-            f"Left out {listed(strays)}: no alternative of that name has the other criteria."
-        )
+        log.notes.append(f"Left out {listed(strays)}: no alternative of that name has the other criteria.")
     return tags
 
 
-def _check_repeats(roles: Roles, findings: ReadingLog) -> None:
+def _check_repeats(roles: Roles, log: ReadingLog) -> None:
     if roles.task and roles.person:
         is_repeat = ranks_in(roles.person.groups() * len(roles.task.cells) + roles.task.groups()) > 0
-        findings.in_column(roles.task, is_repeat, "this person has this task in an earlier row too")
+        log.in_column(roles.task, is_repeat, "this person has this task in an earlier row too")
     elif roles.task and len(roles.task.cells) < len(roles.task.codes):
-        findings.refuse(
+        log.refuse(
             f"the tasks in {roles.task.heading!r} repeat, but no column says whose they are; "
             "head it 'person', or give --column person=HEADING"
         )
 
 
-def _fitted_opt_out(fitted: Experiment, tags: Sequence[str], findings: ReadingLog) -> list[str]:
+def _fitted_opt_out(fitted: Experiment, tags: Sequence[str], log: ReadingLog) -> list[str]:
     """With no choices, only the fitted experiment can tell of an opt-out that has no columns."""
     names = opt_outs_of(fitted)
     is_listed = any(names_opt_out(tag) or tag in names for tag in tags)
     if is_listed or not fitted.is_opt_out.any(axis=1).all():
         return []
-    findings.notes.append(f"Every task is taken to offer the opt-out {names[0]!r}, as those fitted did.")
+    log.notes.append(f"Every task is taken to offer the opt-out {names[0]!r}, as those fitted did.")
     return names[:1]
 
 
@@ -181,7 +180,7 @@ def _tag_key(cell: SheetCell) -> str:
 
 
 def _choices(
-    chosen: CodedColumn, tags: list[str], is_whole: bool, findings: ReadingLog
+    chosen: CodedColumn, tags: list[str], is_whole: bool, log: ReadingLog
 ) -> tuple[list[str], Array]:
     """The alternatives, with any opt-out that only the choices name, and each task's choice among them.
 
@@ -190,15 +189,15 @@ def _choices(
     answers = {
         _tag_key(cell): name_of(cell)
         for cell in chosen.cells
-        if names_opt_out(cell) or not (is_blank(cell) or folded(cell) in UNDECIDED)
+        if names_opt_out(cell) or not (is_blank(cell) or folded_name(cell) in UNDECIDED)
     }
     places = {key_of(tag): place for place, tag in enumerate(tags)}
     opt_outs = [key for key, name in answers.items() if key not in places and names_opt_out(name)]
     others = answers.keys() - opt_outs
     if others and others.isdisjoint(places):
-        places = _places_by_order(chosen, others, tags, findings)
+        places = _places_by_order(chosen, others, tags, log)
     if len(tags) == 2 and others == {"0", "1"} and others != set(map(key_of, tags)):
-        findings.refuse(
+        log.refuse(
             f"{chosen.heading!r} holds 0 and 1, so 1 could mean either {tags[0]!r} or {tags[1]!r}; "
             "write the chosen alternative's name"
         )
@@ -212,7 +211,7 @@ def _choices(
         listed_opt_out = next((tag for tag in tags if names_opt_out(tag)), None)
         if listed_opt_out is None:
             tags = [*tags, "none"]
-            findings.notes.append(
+            log.notes.append(
                 f"Read the choice {listed(answers[key] for key in opt_outs)} as an opt-out that every task "
                 "offered: it has no columns."
             )
@@ -220,7 +219,7 @@ def _choices(
     choice = chosen.each(
         lambda cell: places.get(_tag_key(cell), UNKNOWN) if _tag_key(cell) in answers else ABSENT, int
     )
-    findings.in_cells(
+    log.in_cells(
         chosen,
         choice == UNKNOWN,
         lambda cell: (
@@ -232,7 +231,7 @@ def _choices(
 
 
 def _places_by_order(
-    chosen: CodedColumn, answers: set[str], tags: Sequence[str], findings: ReadingLog
+    chosen: CodedColumn, answers: set[str], tags: Sequence[str], log: ReadingLog
 ) -> dict[str, int]:
     """For choices that count the alternatives, by number or by letter, and do not name them."""
     keys = [key_of(tag) for tag in tags]
@@ -246,7 +245,7 @@ def _places_by_order(
         if fits:
             found = dict(zip(codes, places, strict=False))
             meanings = ", ".join(f"{code} as {tags[place]!r}" for code, place in found.items())
-            findings.notes.append(
+            log.notes.append(
                 f"In {chosen.heading!r}, read {meanings}, by the order of the alternatives. "
                 "If that is wrong, write their names."
             )
