@@ -85,14 +85,13 @@ def ask(
         if save:
             # For the whole interview, so that a second window is turned away before anyone answers in it.
             stack.enter_context(reserved(check_output(save, Output.INTERVIEW, force)))
-        interview = open_interview(source, options, save if save and is_saved_interview(save) else None)
+        saved = save if save and is_saved_interview(save) else None
+        interview = open_interview(source, options, saved)
         if recheck:
             try:
                 interview.recheck()
             except InputError as error:
-                raise InputError(
-                    f"{save if save and is_saved_interview(save) else source}: {error}"
-                ) from None
+                raise InputError(f"{saved or source}: {error}") from None
         if save and is_for_group:
             interview = _for_group(interview, save, others, say, waiting)
         if save:

@@ -16,6 +16,3 @@ class Notice(event.Listener):  # type: ignore[misc]
 
     def on_end(self, _: object) -> None:
         pass
-
-
-event.register("numba:compile", Notice())

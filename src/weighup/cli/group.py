@@ -7,13 +7,13 @@ import click
 
 from weighup.cli.options import (
     READING,
+    announce_compiling,
     force_option,
     group_options,
     is_saved_interview,
     json_option,
     load_problem,
     reading_options,
-    start_engine,
     stated,
 )
 from weighup.cli.output import printable, show, working
@@ -57,7 +57,7 @@ def group(
     Each INTERVIEW is a saved interview, or a folder of them. To ask a member only what matters to the
     group, run: weighup ask PROBLEM --save FILE --group FOLDER
     """
-    start_engine()
+    announce_compiling()
     from weighup import api
     from weighup.api.pages import check_report_page, check_report_tables
 

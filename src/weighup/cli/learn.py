@@ -60,6 +60,6 @@ def learn(
     say_how_it_was_read(problem)
     check_output(output, Output.PRIOR, force)
     with working("Learning") as report:
-        prior = api.learn(problem, people, progress=lambda step: report(step), **sheet, **options)
+        prior = api.learn(problem, people, progress=report, **sheet, **options)
     prior.save(output, force=force)
     show(prior, as_json, reading=problem.reading)

@@ -2,7 +2,7 @@
 
 import click
 
-from weighup.cli.options import start_engine
+from weighup.cli.options import announce_compiling
 from weighup.cli.output import printable
 
 
@@ -17,7 +17,7 @@ def open_workbench(name: str | None, port: int | None, no_browser: bool) -> None
 
     It works in the current folder, or in that of FILE, which may also be a folder or a bundled example.
     """
-    start_engine()
+    announce_compiling()
     from weighup.workbench.server import opened, warm_up
 
     found = opened(name, port)

@@ -1,9 +1,10 @@
 """Options that several commands share."""
 
+import re
 import shlex
 import sys
 from collections.abc import Callable
-from importlib import import_module
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -19,8 +20,13 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+# The last = that is no part of >= or <=, which names and values both hold: "Grade >=3=5%", "Age=>=65".
+PAIR = re.compile(r"(.*)(?<![<>])=(.*)", re.DOTALL)
+
 
 def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    """Several options as one decorator."""
+
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -39,43 +45,27 @@ force_option = click.option(
 )
 
 
+def split_pair(text: str) -> tuple[str, str]:
+    """The name and the value in NAME=VALUE."""
+    match = PAIR.fullmatch(text)
+    name, value = match.groups() if match else text.rsplit("=", 1)
+    return name.strip(), value.strip()
+
+
 def pairs(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
+    """The callback of an option that takes NAME=VALUE, and may be repeated."""
     if wrong := [text for text in texts if "=" not in text]:
         raise click.BadParameter(f"expected {option.metavar}, found {wrong[0]!r}")
-    return {name.strip(): value.strip() for name, _, value in (text.rpartition("=") for text in texts)}
-
-
-column_option = click.option(
-    "--column",
-    "columns",
-    metavar="NAME=HEADING",
-    multiple=True,
-    callback=pairs,
-    help="The column that holds this weight or utility; repeatable.",
-)
-
-READING = (
-    *(
-        "prior",
-        "parameters",
-        "given",
-        "classic",
-        "minimize",
-        "maximize",
-        "ignore",
-        "encoding",
-        "sheet",
-        "hidden",
-    ),
-    *("decimal", "cells", "header", "transpose", "years", "rows", "read", "labels", "weights", "scale"),
-    *("data_sources", "recall", "cost", "tree", "missing"),
-)
+    return dict(map(split_pair, texts))
 
 
 def pairs_option(flag: str, name: str, metavar: str, meaning: str) -> Callable[[Any], Any]:
     return click.option(flag, name, metavar=metavar, multiple=True, callback=pairs, help=meaning)
 
 
+column_option = pairs_option(
+    "--column", "columns", "NAME=HEADING", "The column that holds this weight or utility; repeatable."
+)
 sheet_options = together(
     click.option("--sheet", metavar="NAME", help="The sheet that holds the table."),
     click.option("--cells", metavar="RANGE", help="The cells that hold the table, such as B3:F20."),
@@ -108,14 +98,7 @@ sheet_options = together(
 )
 reading_options = together(
     click.option("--prior", type=Path, help="A prior saved by learn."),
-    click.option(
-        "--set",
-        "parameters",
-        metavar="NAME=VALUE",
-        multiple=True,
-        callback=pairs,
-        help="A parameter, such as age=38; repeatable.",
-    ),
+    pairs_option("--set", "parameters", "NAME=VALUE", "A parameter, such as age=38; repeatable."),
     pairs_option("--given", "given", "NODE=STATE", "A finding, or a decision already taken; repeatable."),
     click.option(
         "--classic",
@@ -147,6 +130,7 @@ reading_options = together(
     click.option("--encoding", metavar="NAME", help="A text file's encoding, such as cp1250."),
 )
 problem_options = together(click.argument("source", metavar="PROBLEM"), reading_options)
+READING = tuple(str(option.name) for option in reading_options(click.Command("reading")).params)
 
 
 def _says(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, float]:
@@ -195,20 +179,28 @@ setting_options = together(
 
 
 def stated(options: dict[str, Any]) -> dict[str, Any]:
+    """Those that the user gave."""
     return {name: value for name, value in options.items() if value not in (None, (), {})}
 
 
-def start_engine() -> None:
-    import_module("weighup.cli.compiling")
+@cache
+def announce_compiling() -> None:
+    """From now on, says so if the numeric code has to be compiled."""
+    from numba.core import event
+
+    from weighup.cli.compiling import Notice
+
+    event.register("numba:compile", Notice())
 
 
 def load_problem(source: str, options: dict[str, Any], **more: Any) -> "Problem":
     """Takes the options about reading the problem out of `options`."""
-    start_engine()
+    announce_compiling()
     from weighup.api import load
     from weighup.files.faults import Refusal
 
-    reading = stated({name: options.pop(name) for name in READING}) | more
+    reading = stated({name: options.pop(name) for name in READING})
+    is_converting = click.get_current_context().info_name == "convert"
     answered: list[Setting] = []
 
     def ask(doubt: "Doubt") -> str | bool:
@@ -217,13 +209,16 @@ def load_problem(source: str, options: dict[str, Any], **more: Any) -> "Problem"
         return ruling
 
     try:
-        problem = load(source, **reading, ask=ask if _is_at_a_terminal() else None)
+        problem = load(source, **reading, **more, ask=ask if _is_at_a_terminal() else None)
     except Refusal as refusal:
-        if not any(fix.name == "minimize" for fault in refusal.faults for fix in fault.fixes):
+        lacks_directions = any(fix.name == "minimize" for fault in refusal.faults for fix in fault.fixes)
+        if is_converting or not lacks_directions:
             raise
-        raise InputError(f"{refusal}\n{_how_to_keep(source, 'those options')}") from None
-    if answered and click.get_current_context().info_name != "convert":
-        click.echo(printable(_how_to_keep(source, " ".join(map(str, answered)))), err=True)
+        advice = _how_to_keep(source, "those options", has_others=bool(reading))
+        raise InputError(f"{refusal}\n{advice}") from None
+    if answered and not is_converting:
+        advice = _how_to_keep(source, " ".join(map(str, answered)), has_others=bool(reading))
+        click.echo(printable(advice), err=True)
     return problem
 
 
@@ -231,8 +226,10 @@ def _is_at_a_terminal() -> bool:
     return bool(sys.stdin and sys.stdin.isatty())
 
 
-def _how_to_keep(source: str, settings: str) -> str:
+def _how_to_keep(source: str, settings: str, has_others: bool) -> str:
     """What was said about a file lasts only for one command."""
+    if has_others:
+        settings += " and what you already said about the file"
     path = Path(source)
     output = path.with_suffix(".yaml")
     if output.exists():
@@ -268,13 +265,14 @@ def is_saved_interview(source: str | Path) -> bool:
 
 def open_interview(source: str, options: dict[str, Any], saved: Path | None = None) -> "Interview":
     """`source` is a problem or a saved interview. The answers in `saved` are carried over."""
-    start_engine()
+    announce_compiling()
     from weighup.api import Interview
 
     if not saved and not is_saved_interview(source):
-        return Interview(load_problem(source, options), **stated(options))
+        return Interview(load_problem(source, options, earlier_ignored=()), **stated(options))
     # A new finding may make sense only beside the saved ones, so it is not entered until they are.
-    given, parameters = options["given"], options["parameters"]
+    given = options["given"]
+    parameters = options["parameters"]
     options["given"] = None
     problem = None
     if is_saved_interview(source):
@@ -285,7 +283,7 @@ def open_interview(source: str, options: dict[str, Any], saved: Path | None = No
             )
     else:
         options["parameters"] = {name: value for name, value in parameters.items() if value}
-        problem = load_problem(source, options, earlier=_criteria_in(saved))
+        problem = load_problem(source, options, **_reading_in(saved))
     with working("Going through the answers so far"):
         interview = Interview.resume(
             saved or source, problem, given=given, parameters=parameters, **stated(options)
@@ -295,10 +293,14 @@ def open_interview(source: str, options: dict[str, Any], saved: Path | None = No
     return interview
 
 
-def _criteria_in(saved: Path | None) -> dict[str, Any]:
-    """So that a sheet's directions need not be given again."""
+def _reading_in(saved: Path | None) -> dict[str, Any]:
+    """So that a sheet's directions, and what to ignore in it, need not be given again."""
+    from weighup.files.editing.entries import listing
     from weighup.files.records import open_record
     from weighup.files.tree_section import leaves_of
 
-    criteria = open_record(saved).document.get("criteria") if saved else None
-    return {name: leaf.section for name, leaf in leaves_of(criteria).items()}
+    document = open_record(saved).document if saved else {}
+    return {
+        "earlier": {name: leaf.section for name, leaf in leaves_of(document.get("criteria")).items()},
+        "earlier_ignored": list(map(str, listing(document, "ignored"))),
+    }

@@ -16,9 +16,11 @@ if TYPE_CHECKING:
 
 CONTROL_CODES = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 WIDEST = 100  # columns; longer lines of prose are hard to read
+LONGEST_FIGURE = 11  # characters; a column with a longer cell is set to the left, as text
 
 
 def printable(text: str) -> str:
+    """With a placeholder for each character that could control a terminal."""
     return CONTROL_CODES.sub("\ufffd", text)
 
 
@@ -36,9 +38,10 @@ def print_blocks(blocks: Sequence[Block], screen: "Console | None" = None) -> No
 
     screen = screen or console()
     for number, block in enumerate(blocks):
-        screen.print(
-            ("\n" if number else "") + printable(block.title), style="bold" if number else "bold cyan"
-        )
+        if number == 0:
+            screen.print(printable(block.title), style="bold cyan")
+        else:
+            screen.print(printable(f"\n{block.title}"), style="bold")
         for sentence in block.sentences:
             screen.print(printable(sentence))
         for line in indented(block.outline):
@@ -48,7 +51,7 @@ def print_blocks(blocks: Sequence[Block], screen: "Console | None" = None) -> No
         if block.grid:
             table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
             for column, heading in enumerate(block.grid.header):
-                numeric = column and all(len(row[column]) < 12 for row in block.grid.rows)
+                numeric = column > 0 and all(len(row[column]) <= LONGEST_FIGURE for row in block.grid.rows)
                 table.add_column(printable(heading), justify="right" if numeric else "left", overflow="fold")
             for row in block.grid.rows:
                 table.add_row(*map(printable, row))

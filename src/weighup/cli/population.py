@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from weighup.cli.options import force_option, json_option, load_problem, pairs, pairs_option, problem_options
+from weighup.cli.options import (
+    force_option,
+    json_option,
+    load_problem,
+    pairs,
+    pairs_option,
+    problem_options,
+    split_pair,
+)
 from weighup.cli.output import print_blocks, printable, show, working
 from weighup.errors import InputError
 
@@ -71,7 +79,7 @@ def population(source: str, data: tuple[str, ...], force: bool, as_json: bool, *
     problem = load_problem(source, options, shared=("encoding", "decimal"))
     _check_questions(problem, options)
     _check_outputs(options, force)
-    fitted = _with_questions(_fitted(problem, data, options, sheet), options)
+    fitted = _with_questions(_fitted(problem, data, options, sheet), problem, options)
     if options["validate"] or (options["validate"] is None and options["output"]):
         with working("Predicting held-out answers") as report:
             fitted.validation(lambda doing, done: report(doing, done, 1))
@@ -82,9 +90,11 @@ def population(source: str, data: tuple[str, ...], force: bool, as_json: bool, *
         print_blocks(blocks)
     else:
         show(fitted, as_json)
+    for path in written:
+        click.echo(printable(f"Wrote {path}."), err=True)
     # The top of a long report has scrolled away by now, and that of JSON is not read.
-    for line in [*(f"Wrote {path}." for path in written), *(f"Warning: {each}" for each in fitted.warnings)]:
-        click.echo(printable(line), err=True)
+    for warning in fitted.warnings:
+        click.echo(printable(f"Warning: {warning}"), err=True)
 
 
 def _fitted(
@@ -92,7 +102,9 @@ def _fitted(
 ) -> "Population":
     from weighup import api
 
-    by = [*options["by"], *filter(None, [options["prior_by"]])]
+    by = list(options["by"])
+    if options["prior_by"]:
+        by.append(options["prior_by"])
     with working("Fitting") as report, warnings.catch_warnings(action="ignore", category=api.FitWarning):
         return api.population(
             problem,
@@ -111,8 +123,7 @@ def _measured(problem_names: tuple[str, ...], text: str) -> tuple[str, str | Non
     """A criterion's name, and the level that it starts from if one is given."""
     if text in problem_names or "=" not in text:
         return text, None
-    name, _, start = text.rpartition("=")
-    return name.strip(), start.strip()
+    return split_pair(text)
 
 
 def _check_questions(problem: "Problem", options: Mapping[str, Any]) -> None:
@@ -157,12 +168,11 @@ def _check_outputs(options: Mapping[str, Any], force: bool) -> None:
         check_output(options["save_prior"], Output.PRIOR, force)
 
 
-def _with_questions(fitted: "Population", options: Mapping[str, Any]) -> "Population":
-    names = fitted._fit.panel.values.names
+def _with_questions(fitted: "Population", problem: "Problem", options: Mapping[str, Any]) -> "Population":
     tradeoffs = []
     for option, method in MEASURES.items():
         for text in options[option]:
-            name, start = _measured(names, text)
+            name, start = _measured(problem.unknowns, text)
             tradeoffs.append(getattr(fitted, method)(name, options["change"], start=start))
     return fitted.including(*tradeoffs, profiles=options["profiles"], with_options=options["with_options"])
 

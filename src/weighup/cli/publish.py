@@ -10,7 +10,7 @@ from weighup.cli.options import (
     force_option,
     json_option,
     load_problem,
-    pairs,
+    pairs_option,
     problem_options,
     say_how_it_was_read,
     setting_options,
@@ -23,9 +23,7 @@ from weighup.cli.output import printable, working
 @problem_options
 @setting_options
 @click.option("-o", "--output", type=Path, required=True, help="The page to write.")
-@click.option(
-    "--offer", metavar="NAME=A,B", multiple=True, callback=pairs, help="Let the patient pick this parameter."
-)
+@pairs_option("--offer", "offer", "NAME=A,B", "Let the patient pick this parameter.")
 @click.option("--language", default="en", show_default=True, help="en, de, or a .po file.")
 @force_option
 @json_option
@@ -33,10 +31,8 @@ def publish(source: str, output: Path, offer: dict[str, str], as_json: bool, **o
     """Write a decision aid as one file that works offline."""
     from weighup import api
 
-    problem, offers = (
-        load_problem(source, options),
-        {name: values.split(",") for name, values in offer.items()},
-    )
+    problem = load_problem(source, options)
+    offers = {name: values.split(",") for name, values in offer.items()}
     say_how_it_was_read(problem)
     with working("Working out the questions") as report:
         found = api.publish(

@@ -6,12 +6,12 @@ from typing import Any
 import click
 
 from weighup.cli.options import (
+    announce_compiling,
     force_option,
     load_problem,
     problem_options,
     say_how_it_was_read,
     setting_options,
-    start_engine,
     stated,
 )
 from weighup.cli.output import printable
@@ -65,7 +65,7 @@ def serve(source: str, database: str, port: int, host: str, behind_proxy: bool, 
         click.echo(printable(advice), err=True)
     server = listening(study, language, host, port, behind_proxy)
     bound = getattr(server, "effective_port", None) or server.effective_listen[0][1]
-    root = f"http://{f'[{host}]' if ':' in host else host}:{bound}"
+    root = f"http://[{host}]:{bound}" if ":" in host else f"http://{host}:{bound}"
     query = f"?{section.panel_id}=ID (with each person's own id for ID)" if section.panel_id else ""
     click.echo(printable(f"Respondents: {root}/{query}"))
     click.echo(f"Owner, keep this one private: {root}/admin?key={study.store.heading().owner_key}")
@@ -86,7 +86,7 @@ def export(database: str, output: Path, long: bool, every_answer: bool, force: b
     """Write a study's answers as CSV, with a codebook."""
     if every_answer and not long:
         raise click.UsageError("--every-answer needs --long. Without --long, every answer is written anyway.")
-    start_engine()
+    announce_compiling()
     from sqlalchemy.exc import SQLAlchemyError
 
     from weighup.files.outputs import Output, check_output, write_output

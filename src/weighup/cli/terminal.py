@@ -15,6 +15,7 @@ from weighup.cli.output import console, print_blocks, printable
 from weighup.decisions.measurements import Uniform
 from weighup.errors import InputError
 from weighup.files.cells import read_cell
+from weighup.interview import Stage
 from weighup.presentation.numbers import long_date
 from weighup.presentation.questions import worded_in_turn
 from weighup.presentation.wording import CardLine, Wording
@@ -22,21 +23,31 @@ from weighup.questions.base import LONGEST_REASON, Answer, checked_reason
 
 KEYS = {"a": "a", "b": "b", "s": "same", "=": "same", "k": "skip", "u": "undo", "q": "quit"}
 SYNONYMS = {"back": "undo", "stop": "quit"}
-BAR, LIFE = 20, 40  # characters in the progress bar, and in the longer life
-PATTERNS, ONCE = "█▒░", "◆"
+BAR = 20  # characters in the progress bar
+LIFE = 40  # characters in the longer of two lives
+PATTERNS = "█▒░"
+ONCE = "◆"  # marks a burden, which takes no time
 CHANGED = "*"  # a colour would be lost in a pipe
 INTERRUPTED = 130  # 128 + SIGINT, as shells report it
-REASON_KEY, REASON_MARK = "r", "#"
+REASON_KEY = "r"
+REASON_MARK = "#"
 LONGEST_LINE = 10_000  # bytes
 
 
 class Terminal:
     def __init__(self, interview: Interview, save: Path | None, stderr: bool) -> None:
-        self._interview, self._path, self._screen = interview, save, console(stderr)
+        self._interview = interview
+        self._path = save
+        self._screen = console(stderr)
         self._live = sys.stdin is not None and sys.stdin.isatty()
         self._lines_read = 0
 
+    @property
+    def _stage(self) -> Stage:
+        return self._interview._core.stage
+
     def run(self) -> None:
+        """Asks until the interview is over, or the person stops."""
         print_blocks(self._interview.problem.blocks(), self._screen)
         if self._interview.answers:
             self._screen.print(printable(f"\n{self._resuming()}"))
@@ -44,21 +55,24 @@ class Terminal:
             self._screen.print()
             print_blocks([block], self._screen)
         try:
-            while (question := self._interview.ask() or self._second_thoughts()) and self._turn(question):
+            while question := self._interview.ask() or self._second_thoughts():
+                if not self._turn(question):
+                    break
                 self._save()
         except KeyboardInterrupt:
             self._close_recheck()
-            kept = f"Your answers are in {self._path}; run the same command to go on."
-            self._screen.print(
-                printable(f"\nStopped. {kept if self._path else 'Use --save FILE to keep answers.'}")
-            )
+            if self._path:
+                advice = f"Your answers are in {self._path}; run the same command to go on."
+            else:
+                advice = "Use --save FILE to keep answers."
+            self._screen.print(printable(f"\nStopped. {advice}"))
             sys.exit(INTERRUPTED)
         self._close_recheck()
         self._screen.print()
 
     def _close_recheck(self) -> None:
         """One that was left at its first question is called off."""
-        stage = self._interview._core.stage
+        stage = self._stage
         if not stage.recheck_is_unanswered:
             return
         self._screen.print("\nThe recheck has no answers, so the result comes from the earlier ones.")
@@ -67,11 +81,13 @@ class Terminal:
             self._save()
 
     def _resuming(self) -> str:
-        stage, is_finished = self._interview._core.stage, not self._interview.ask()
+        stage = self._stage
+        is_finished = not self._interview.ask()
         if stage.earlier and not is_finished:
             day = stage.earlier.last_day
+            when = f", of {long_date(day)}" if day else ""
             return (
-                f"Rechecking the answers in {self._path}{f', of {long_date(day)}' if day else ''}. "
+                f"Rechecking the answers in {self._path}{when}. "
                 "Answer as you feel now, and do not try to remember what you said."
             )
         whose = f" for {self._interview.name}" if self._interview.name else ""
@@ -82,7 +98,7 @@ class Terminal:
 
     def _second_thoughts(self) -> Question | None:
         """The last answer ends the interview, so without this it alone could not be taken back."""
-        if not (self._live and self._interview._core.stage.counted):
+        if not (self._live and self._stage.counted):
             return None
         self._screen.print("\nThat is all. Press u to undo the last answer, or any other key for the result.")
         if _meaning(self._typed(whole_line=False)) != "undo":
@@ -97,7 +113,7 @@ class Terminal:
 
     def _turn(self, question: Question) -> bool:
         """False if the person has stopped."""
-        wording = worded_in_turn(question._core, self._interview._core.stage)
+        wording = worded_in_turn(question._core, self._stage)
         self._draw(wording)
         reason = ""
         while True:
@@ -155,7 +171,7 @@ class Terminal:
 
     def _draw(self, wording: Wording) -> None:
         done = round(BAR * self._interview.progress)
-        stage = self._interview._core.stage
+        stage = self._stage
         number = len(stage.exchanges) - stage.begun_at + 1
         heading = Text(f"\n{'Recheck question' if stage.rechecks else 'Question'} {number}  ", style="bold")
         self._screen.print(heading + Text("█" * done, "cyan") + Text("░" * (BAR - done), "dim"))
@@ -197,8 +213,9 @@ def _lives(wording: Wording) -> Table:
     """One above the other, so that their lengths compare."""
     cards = Table.grid(expand=True)
     for letter, entries in (("A", wording.a), ("B", wording.b)):
-        rows, bar = Table.grid(expand=True), ""
+        rows = Table.grid(expand=True)
         rows.add_column(overflow="fold")
+        bar = ""
         keys = []
         for entry in entries:
             assert entry.bar
