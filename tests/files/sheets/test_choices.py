@@ -54,3 +54,10 @@ def test_people_may_have_a_choice_among_their_facts(folder, header):
     rows = [f"{k},{k % 3},{k % 2},{price},{time}" for k, (price, time) in enumerate(weights)]
     (folder / "t.csv").write_text("\n".join([f"{header},Price,Time", *rows]))
     assert "20 people" in str(weighup.learn("p.yaml", "t.csv", family="independent"))
+
+
+def test_a_long_table_with_no_value_for_this_problem_is_refused(folder):
+    (folder / "p.yaml").write_text(PROBLEM)
+    (folder / "people.csv").write_text("id,criterion,value\n1,Price,\n1,Other,3\n2,Time,\n2,Other,4\n")
+    said = run("learn", "p.yaml", "people.csv", "-o", "prior.json").output
+    assert "people.csv: holds no people, since 'value' is blank" in said

@@ -258,3 +258,9 @@ def test_a_long_table_of_people_with_any_heading(folder, heading):
     (folder / "people.csv").write_text("\n".join([f"who,age,what,{heading}", *rows]))
     said = str(weighup.learn("myeloma", "people.csv"))
     assert "8 people" in said and f"from the column '{heading}'" in said and "rows about 'Taste'" in said
+
+
+def test_a_workbooks_times_keep_their_fractions_of_a_second(folder):
+    laps = [time(0, 1, 2, 100_000), time(0, 1, 2, 950_000), time(0, 1, 3)]
+    sheet_with(laps, "mm:ss.00").save("t.xlsx")
+    assert read("t.xlsx", **DOWN)[1] == [62.1, 62.95, 63]

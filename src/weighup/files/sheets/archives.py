@@ -15,6 +15,7 @@ from xml.parsers import expat
 
 from weighup.errors import InputError
 from weighup.files.limits import MOST_ELEMENTS, MOST_SHEET_CELLS, MOST_UNPACKED_BYTES
+from weighup.files.sheets.grids import column_number
 from weighup.files.sheets.marks import (
     BUILT_IN_FORMATS,
     FormatMeaning,
@@ -50,8 +51,10 @@ def marks_in_archive(data: bytes) -> dict[str, Marks]:
         if b"sheetData" in content:
             xlsx.marks = found[names.get(PurePosixPath(name).name, name)] = Marks()
             # Following the text takes half of the time, and matters only for long texts and formulas.
-            is_followed = has_long_text or re.search(rb"[<:]f[\s>]", content)
-            _parse(content, xlsx.start, *((xlsx.text, xlsx.end) if is_followed else ()))
+            if has_long_text or re.search(rb"[<:]f[\s>]", content):
+                _parse(content, xlsx.start, xlsx.text, xlsx.end)
+            else:
+                _parse(content, xlsx.start)
         if b"<table:table-row" in content:
             _parse(content, ods.start, ods.text, ods.end)
     return found | ods.sheets
@@ -84,7 +87,8 @@ def _sheet_names(parts: Mapping[str, bytes]) -> dict[str, str]:
 def _styles(parts: Mapping[str, bytes]) -> dict[str, FormatMeaning]:
     """Those that show a unit or a percentage, by the numbers with which cells point to them."""
     codes = {str(number): code for number, code in BUILT_IN_FORMATS.items()}
-    formats, section = [], ""
+    formats = []
+    section = ""
     for tag, attributes in _elements(parts.get("xl/styles.xml")):
         if tag in ("numFmts", "cellStyleXfs", "cellXfs", "dxfs"):
             section = tag
@@ -122,7 +126,9 @@ def _parse(
         raise InputError("declares XML entities, which are not allowed")
 
     parser = expat.ParserCreate()
-    parser.StartElementHandler, parser.CharacterDataHandler, parser.EndElementHandler = start, text, end
+    parser.StartElementHandler = start
+    parser.CharacterDataHandler = text
+    parser.EndElementHandler = end
     parser.EntityDeclHandler = refuse_entity
     try:
         parser.Parse(xml, True)
@@ -137,15 +143,6 @@ def _count(text: str | None) -> int:
     """1 if it is not stated, or not a count."""
     digits = (text or "").strip().removeprefix("+").lstrip("0")[:18]
     return int(digits) if digits.isdecimal() else 1
-
-
-@lru_cache(maxsize=1000)
-def _column_number(letters: str) -> int:
-    """A is 1, and AA is 27."""
-    number = 0
-    for letter in letters.upper():
-        number = 26 * number + ord(letter) - ord("A") + 1
-    return number
 
 
 class _SharedStrings:
@@ -182,20 +179,24 @@ class _XlsxSheets:
         if name == "c":
             self._column += 1
             if reference := REFERENCE.match(attributes.get("r", "")):
-                self._row, self._column = _count(reference[2]), _column_number(reference[1][:12])
-            self._cell, self._has_formula, self._value = attributes, False, []
+                self._row, self._column = _count(reference[2]), column_number(reference[1][:12])
+            self._cell = attributes
+            self._has_formula = False
+            self._value = []
         elif name in ("v", "is", "f"):
             # A cell that has only a format takes no room.
             self._has_formula |= name == "f"
             self._in_value = name != "f"
-            self._cells += self._in_value
+            if self._in_value:
+                self._cells += 1
             if self._row > self._height or self._column > self._width or self._cells > MOST_SHEET_CELLS:
                 self._height, self._width = max(self._height, self._row), max(self._width, self._column)
                 check_size(max(self._cells, self._height * self._width), 0)
             if self._styles and (shown := self._styles.get(self._cell.get("s", "0"))):
                 self.marks.note_format(self._row - 1, self._column - 1, shown)
         elif name == "row":
-            self._row, self._column = _count(attributes["r"]) if "r" in attributes else self._row + 1, 0
+            self._row = _count(attributes["r"]) if "r" in attributes else self._row + 1
+            self._column = 0
             if attributes.get("hidden") in TRUE:
                 self.marks.hidden_rows.append(range(self._row - 1, self._row))
         elif name == "col" and attributes.get("hidden") in TRUE:
@@ -209,7 +210,8 @@ class _XlsxSheets:
             self._value.append(text)
 
     def end(self, tag: str) -> None:
-        name, kind = tag.rpartition(":")[2], self._cell.get("t")
+        name = tag.rpartition(":")[2]
+        kind = self._cell.get("t")
         self._in_value &= name not in ("v", "is")
         if name == "c" and self._has_formula and not self._value and kind != "str":
             self.marks.uncalculated.append((self._row - 1, self._column - 1))
@@ -262,7 +264,8 @@ class _OdsSheets:
             self._length += 1
             self._shown = ""
         elif tag == "table:table-row":
-            self._rows, self._column = _count(attributes.get("table:number-rows-repeated")), 0
+            self._rows = _count(attributes.get("table:number-rows-repeated"))
+            self._column = 0
             self._height += self._rows
             if attributes.get("table:visibility", "visible") != "visible":
                 self._marks.hidden_rows.append(range(self._height - self._rows, self._height))

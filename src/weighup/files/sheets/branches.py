@@ -36,7 +36,8 @@ def groups_of(upper: list[SheetCell], lower: list[SheetCell]) -> list[str]:
 
 def branches_above(sheet: Sheet, columns: Mapping[str, int]) -> dict[str, tuple[str, ...]]:
     """The branch that holds each criterion, if any does. `columns` says where the criteria are."""
-    grid, is_wanted = sheet.grid, sheet.reading.tree
+    grid = sheet.grid
+    is_wanted = sheet.reading.tree
     groups = {name: grid.groups.get(grid.column_numbers[column], "") for name, column in columns.items()}
     sizes = Counter(filter(None, groups.values()))
     runs = [group for group, _ in groupby(groups.values()) if group]

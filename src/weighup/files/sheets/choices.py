@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import groupby
+from operator import itemgetter
 
 from weighup.errors import InputError
 from weighup.files.sheets.grids import SheetCell, SheetGrid
@@ -72,12 +73,16 @@ def _has_sides(headings: Sequence[str]) -> bool:
     for words in map(_words, headings):
         for place, word in enumerate(words):
             marks[(*words[:place], *words[place + 1 :])].add(word)
-    return any(sum(set(sides) <= found for stem, found in marks.items() if stem) >= 2 for sides in SIDES)
+    for sides in SIDES:
+        paired = [stem for stem, found in marks.items() if stem and found.issuperset(sides)]
+        if len(paired) >= 2:
+            return True
+    return False
 
 
 def _one_in_each(marks: Sequence[bool | None], keys: Sequence[SheetCell]) -> bool:
     """Whether each run of equal keys has one marked row among several. The last may have been cut short."""
-    runs = [
-        Counter(mark for _, mark in run) for _, run in groupby(zip(keys, marks, strict=True), lambda x: x[0])
-    ]
+    runs = []
+    for _, run in groupby(zip(keys, marks, strict=True), key=itemgetter(0)):
+        runs.append(Counter(mark for _, mark in run))
     return len(runs) > FEWEST_TASKS and all(run[True] == 1 and run[False] for run in runs[:-1])

@@ -34,7 +34,8 @@ class Column:
 
     @cached_property
     def _name_and_unit(self) -> tuple[str, str]:
-        unit, bare = UNIT.search(self.heading), UNIT.sub("", self.heading, count=1).strip()
+        unit = UNIT.search(self.heading)
+        bare = UNIT.sub("", self.heading, count=1).strip()
         return (bare, (unit[1] or unit[2]).strip()) if unit and bare else (self.heading, "")
 
     @property
@@ -51,11 +52,9 @@ class Column:
         if self.unit.lower() in PARTS:
             return self.name, PARTS[self.unit.lower()]
         match = PART.fullmatch(self.name[:200])
-        return (
-            (match[1], PARTS[match[2].lower()])
-            if match and match[2].lower() in PARTS
-            else (self.name, "mean")
-        )
+        if match and match[2].lower() in PARTS:
+            return match[1], PARTS[match[2].lower()]
+        return self.name, "mean"
 
     @cached_property
     def filled(self) -> list[SheetCell]:
@@ -75,14 +74,15 @@ class Column:
     def spellings(self) -> tuple[str, ...]:
         return self.heading, self.name, self.stem_and_part[0], self.place
 
-    def among(self, names: Iterable[str]) -> bool:
+    def is_among(self, names: Iterable[str]) -> bool:
         return not set(map(folded, self.spellings)).isdisjoint(map(folded, names))
 
     def entry_in(self, stated: Mapping[str, Value]) -> Value | None:
-        return next((value for name, value in stated.items() if self.among([name])), None)
+        return next((value for name, value in stated.items() if self.is_among([name])), None)
 
 
 def columns_of(grid: SheetGrid, reading: Reading) -> list[Column]:
+    """Of a table that starts with its header. Raises InputError if --read or --labels names another."""
     header, *body = grid.rows[: ROWS_TO_JUDGE + 1]
     rows = [row for row in body if any(map(is_value, row)) and row != header] or body
     columns = [
@@ -96,7 +96,7 @@ def columns_of(grid: SheetGrid, reading: Reading) -> list[Column]:
     ]
     for flag, stated in (("read", reading.read), ("labels", reading.labels)):
         for name in stated:
-            if not any(column.among([name]) for column in columns):
+            if not any(column.is_among([name]) for column in columns):
                 raise InputError(f"--{flag}: {unknown('column', name, (each.heading for each in columns))}")
     if ways := [way for way in reading.read.values() if way not in READ_AS]:
         raise InputError(f"--read: {unknown('way to read a column', ways[0], READ_AS)}")
@@ -123,16 +123,17 @@ def naming_column(grid: SheetGrid, columns: Sequence[Column], reading: Reading) 
     free = [
         column
         for column in columns
-        if not column.among([*reading.criteria_named, *reading.ignore])
+        if not column.is_among([*reading.criteria_named, *reading.ignore])
         and 2 * sum(cell != "" for cell in column.sample) > len(column.sample)
         and not (column.holds_values and directions and word_in(directions[column.number]) in DIRECTIONS)
     ]
 
     def could_name(column: Column) -> bool:
-        is_first_with_words = not column.number and not all(
-            PLAIN.fullmatch(text_of(c)) for c in column.filled
+        is_first = column.number == 0
+        is_first_with_words = is_first and not all(PLAIN.fullmatch(text_of(cell)) for cell in column.filled)
+        is_named_so = folded(column.heading) in NAME_HEADINGS or _numbers_the_rows(
+            column, is_leading=is_first
         )
-        is_named_so = folded(column.heading) in NAME_HEADINGS or numbers_the_rows(column, not column.number)
         return not column.holds_values or (_is_distinct(column) and (is_first_with_words or is_named_so))
 
     return min(filter(could_name, free), key=lambda column: _unsuitability(column, columns), default=None)
@@ -147,10 +148,13 @@ def _unsuitability(column: Column, columns: Sequence[Column]) -> Unsuitability:
         is_not_headed_as_names=folded(column.heading) not in NAME_HEADINGS
         or not is_varied
         or yields_to_corner,
-        holds_numbers=(column.holds_values and column.number > 0) or numbers_the_rows(column, True),
+        holds_numbers=(column.holds_values and column.number > 0)
+        or _numbers_the_rows(column, is_leading=True),
         holds_dates=any(DATE.match(text_of(cell)) for cell in column.filled[:1]),
         has_repeats_or_gaps=not _is_distinct(column) or "" in column.sample,
-        follows_values=any(each.holds_values and not numbers_the_rows(each, True) for each in before),
+        follows_values=any(
+            each.holds_values and not _numbers_the_rows(each, is_leading=True) for each in before
+        ),
         is_headed_as_ids=bool(ID_HEADING.fullmatch(folded(column.heading))),
         is_long=max(len(text_of(cell)) for cell in column.sample) > LONG_NAME,
     )
@@ -161,10 +165,11 @@ def _is_distinct(column: Column) -> bool:
 
 
 def is_numbering(column: Column, naming: Column | None) -> bool:
-    return numbers_the_rows(column, is_leading=column.number < (naming.number if naming else 1))
+    """Whether it only numbers the rows. `naming` is the column of names."""
+    return _numbers_the_rows(column, is_leading=column.number < (naming.number if naming else 1))
 
 
-def numbers_the_rows(column: Column, is_leading: bool) -> bool:
+def _numbers_the_rows(column: Column, is_leading: bool) -> bool:
     """Different whole numbers, with two signs: counting up, standing first, or a heading that says so."""
     texts = [text_of(cell) for cell in column.filled]
     heading = folded(column.heading)
@@ -172,4 +177,4 @@ def numbers_the_rows(column: Column, is_leading: bool) -> bool:
         return False
     counts_up = texts in ([str(number + start) for number in range(len(texts))] for start in (0, 1))
     signs = counts_up, is_leading, bool(NUMBERING_HEADING.fullmatch(heading))
-    return bool(ID_HEADING.fullmatch(heading) and (heading or is_leading)) or sum(signs) >= 2
+    return bool(ID_HEADING.fullmatch(heading) and (heading or is_leading)) or signs.count(True) >= 2

@@ -27,9 +27,10 @@ def wanted_columns(
     sheet: Sheet, columns: Sequence[Column], naming: Column | None, rows: Rows, numbers: Numbers
 ) -> list[Column]:
     """Those that may be criteria."""
-    options, wanted = rows.options, []
+    options = rows.options
+    wanted = []
     for column in columns:
-        if column is naming or rows.direction(column) == "ignore" or column.among(sheet.reading.ignore):
+        if column is naming or rows.direction(column) == "ignore" or column.is_among(sheet.reading.ignore):
             continue
         if _is_stated(sheet, rows, column):
             wanted.append(column)
@@ -49,7 +50,7 @@ def wanted_columns(
 
 
 def _is_stated(sheet: Sheet, rows: Rows, column: Column) -> bool:
-    return bool(rows.direction(column)) or column.among(sheet.reading.criteria_named)
+    return bool(rows.direction(column)) or column.is_among(sheet.reading.criteria_named)
 
 
 def _leave_out(sheet: Sheet, column: Column, why: str, *overrule: Setting) -> None:
@@ -58,7 +59,7 @@ def _leave_out(sheet: Sheet, column: Column, why: str, *overrule: Setting) -> No
 
 
 def _is_total(sheet: Sheet, rows: Rows, column: Column, evidence: Suspicion) -> bool:
-    if column.among(sheet.reading.criteria_named):
+    if column.is_among(sheet.reading.criteria_named):
         return False
     keep = setting("read", "criterion", column.key)
     # A direction says that its author meant it as a criterion.
@@ -98,7 +99,8 @@ class Criteria:
         read = {part: levels for part, levels in found.items() if levels}
         if len(read) < len(parts):
             return
-        name, first = self._name(parts), next(iter(read.values()))
+        name = self._name(parts)
+        first = next(iter(read.values()))
         self._check(name, parts, read)
         cells = pairs.joined({part: levels.cells for part, levels in read.items()})
         self.levels[name] = replace(first, cells=cells, section=self._section(parts, first))
@@ -106,7 +108,8 @@ class Criteria:
 
     def _read(self, column: Column, is_part: bool) -> Levels | None:
         """With any worst and best levels after the options'."""
-        sheet, special = self._sheet, self._rows.special
+        sheet = self._sheet
+        special = self._rows.special
         unit = "" if is_part and column.unit.lower() in PARTS else column.unit
         reader = ColumnReader(
             sheet,
@@ -118,10 +121,11 @@ class Criteria:
         )
         key = column.name or column.place
         fixes = setting("read", "unordered", key), setting("labels", "WORST,...,BEST", key)
-        if not (levels := reader.levels()) and not _is_stated(sheet, self._rows, column):
+        levels = reader.levels()
+        if not levels and not _is_stated(sheet, self._rows, column):
             _leave_out(sheet, column, "it holds text that has no known order", *fixes)
             return None
-        if not levels and not column.among(sheet.reading.described) and column.filled:
+        if not levels and not column.is_among(sheet.reading.described) and column.filled:
             cause = f"holds text with no known order, such as {column.filled[0]!r}; "
             cause += f"give {fixes[1]} or {fixes[0]}"
             sheet.faults.add((key,), cause, sheet.grid.at(column=column.number), fixes)

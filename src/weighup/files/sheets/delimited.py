@@ -18,6 +18,8 @@ from weighup.guesses import At, Guess
 SEPARATORS = [",", ";", "\t", "|"]
 SPLIT_THOUSANDS = re.compile(r"\D*\d{1,3},\d{3}(?:\.\d+)?\D*")
 TAB_SUFFIXES = (".tsv", ".tab")
+SAMPLE_LENGTH = 6000  # characters that the separator is told from, since the detector is slow
+SAMPLE_LINES = 25
 
 
 def delimited_grid(path: Path, encoding: str | None) -> SheetGrid:
@@ -73,8 +75,11 @@ def _separator(text: str) -> str:
     from clevercsv import Detector
 
     # Titles and notes stand apart from the table, and would only confuse the detector.
-    lines = [line for line in text[:6000].splitlines()[:25] if sum(map(line.count, SEPARATORS))]
-    sample = "\n".join(lines[:-1] if len(text) > 6000 and lines[1:] else lines)
+    lines = text[:SAMPLE_LENGTH].splitlines()[:SAMPLE_LINES]
+    lines = [line for line in lines if any(separator in line for separator in SEPARATORS)]
+    if len(text) > SAMPLE_LENGTH and len(lines) > 1:
+        lines.pop()  # it may be cut short
+    sample = "\n".join(lines)
     dialect = Detector().detect(sample, delimiters=SEPARATORS, method="consistency") if sample else None
     return (dialect and dialect.delimiter) or ","
 

@@ -11,6 +11,7 @@ class Strength(IntEnum):
 
 
 def strength(*, strong: object = False, weak: object = False) -> Strength:
+    """The greater of those whose condition holds."""
     if strong:
         return Strength.STRONG
     return Strength.WEAK if weak else Strength.NONE

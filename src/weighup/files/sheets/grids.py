@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import time, timedelta
+from functools import lru_cache
 from typing import Any
 
 from weighup.errors import InputError
@@ -50,6 +51,7 @@ class SheetGrid:
     groups: Mapping[int, str] = field(default_factory=dict)  # upper headings, by column number
 
     def at(self, row: int | None = None, column: int | None = None) -> At:
+        """Where a row, a column or a cell stands in the file."""
         down = None if row is None else self.row_numbers[row]
         across = None if column is None else self.column_numbers[column]
         return At(across, down) if self.is_transposed else At(down, across)
@@ -61,7 +63,8 @@ class SheetGrid:
 
     def is_place_of(self, row: int, name: str) -> bool:
         """Whether a user who wrote `3` or `row 3` meant this one."""
-        place, written = str(self.at(row)).casefold(), " ".join(name.casefold().split())
+        place = str(self.at(row)).casefold()
+        written = " ".join(name.casefold().split())
         return place in (written, f"row {written}", f"column {written}")
 
     def part(self, rows: Sequence[int], columns: Sequence[int]) -> "SheetGrid":
@@ -116,7 +119,17 @@ class SheetGrid:
         return ":".join(f"{column_letters(column or 0)}{(row or 0) + 1}" for row, column in corners)
 
 
+@lru_cache(maxsize=1000)
+def column_number(letters: str) -> int:
+    """A is 1, and AA is 27."""
+    number = 0
+    for letter in letters.upper():
+        number = 26 * number + ord(letter) - ord("A") + 1
+    return number
+
+
 def grid_of(source: str, rows: Iterable[Sequence[Any]]) -> SheetGrid:
+    """With each cell tidied, and short rows filled with blanks."""
     rows = list(rows)
     width = max(map(len, rows), default=0)
     if width * len(rows) > MOST_SHEET_CELLS:
@@ -135,7 +148,9 @@ def _cell(value: Any) -> SheetCell:
     if isinstance(value, int) and not isinstance(value, bool):
         return float(value)
     if isinstance(value, time):
-        value = timedelta(hours=value.hour, minutes=value.minute, seconds=value.second)
+        value = timedelta(
+            hours=value.hour, minutes=value.minute, seconds=value.second, microseconds=value.microsecond
+        )
     if isinstance(value, timedelta):
         return Seconds(round(value.total_seconds(), 3))
     return unicodedata.normalize("NFC", INVISIBLE.sub("", str(value))).strip()

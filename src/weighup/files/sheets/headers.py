@@ -119,11 +119,15 @@ def _from(grid: SheetGrid, first: int) -> SheetGrid:
     return grid.part(range(first, len(grid.rows)), range(len(grid.column_numbers))).noting(guess)
 
 
+def first_full_row(grid: SheetGrid) -> int | None:
+    """Titles and notes have fewer cells than a header does. None if there are no cells."""
+    counts = [len(row) - row.count("") for row in grid.rows[:HEADER_WITHIN]]
+    return next((row for row, count in enumerate(counts) if 2 * count > max(counts)), None)
+
+
 def _with_no_names_found(grid: SheetGrid) -> SheetGrid:
     """Numbers are headings only over an empty corner. A table with no values has its first row's."""
-    counts = [len(row) - row.count("") for row in grid.rows[:HEADER_WITHIN]]
-    first = next(row for row, count in enumerate(counts) if 2 * count > max(counts))
-    table = _from(grid, first)
+    table = _from(grid, first_full_row(grid) or 0)
     top, *below = table.rows[:ROWS_TO_JUDGE]
     has_corner = top[0] == "" and any(row[0] != "" for row in below) and not is_direction_row(top)
     if has_corner or not any(is_value(cell) for row in (top, *below) for cell in row):
@@ -147,9 +151,8 @@ def _is_over(grid: SheetGrid, lower: int) -> bool:
     """Whether the row above holds headings too. A title is one cell, and adds nothing to the names."""
     above, own = grid.rows[lower - 1], grid.rows[lower]
     filled = [cell for cell in own if cell != ""]
-    is_needed = len(set(filled)) < len(filled) or any(
-        a != "" and b == "" for a, b in zip(above, own, strict=True)
-    )
+    fills_a_gap = any(upper != "" and cell == "" for upper, cell in zip(above, own, strict=True))
+    is_needed = fills_a_gap or len(set(filled)) < len(filled)
     is_adjacent = grid.row_numbers[lower] == grid.row_numbers[lower - 1] + 1
     has_several = len(above) - above.count("") > 1 or (above[0] == "" and word_in(own[-1]) in PARTS)
     is_grouping = "" in above or (repeats_a_heading(above) and len(set(above)) > 1)
@@ -172,7 +175,8 @@ def _is_upper_row(grid: SheetGrid, header: int, reading: Reading) -> bool:
         return True
     signs = {*CRITERIA_HEADINGS, *map(word_in, reading.criteria_named)}
     is_named_below = signs.isdisjoint(map(word_in, own)) and not signs.isdisjoint(map(word_in, lower))
-    return bool(valued) and not is_direction_row(lower) and (is_named_below or own[0] == "" != lower[0])
+    has_corner_below = own[0] == "" and lower[0] != ""
+    return bool(valued) and not is_direction_row(lower) and (is_named_below or has_corner_below)
 
 
 def _joined(upper: list[SheetCell], lower: list[SheetCell]) -> list[SheetCell]:
@@ -182,5 +186,10 @@ def _joined(upper: list[SheetCell], lower: list[SheetCell]) -> list[SheetCell]:
     for above, own in zip(map(text_of, upper), map(text_of, lower), strict=True):
         group = above or group
         is_enough = own and lower.count(own) < 2 and word_in(own) not in PARTS
-        names.append(own if is_enough or own == above else f"{group} {own}".strip() if own else above)
+        if is_enough or own == above:
+            names.append(own)
+        elif own:
+            names.append(f"{group} {own}".strip())
+        else:
+            names.append(above)
     return names

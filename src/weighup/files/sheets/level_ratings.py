@@ -25,18 +25,19 @@ class RatedLevels:
 
     def read(self, ratings: Array) -> tuple[LevelRatings, str]:
         """From (people, columns) numbers. Also a sentence on how they were understood."""
-        criterion, places = self.criterion, self.criterion.value(np.array(self.positions))
+        criterion = self.criterion
+        places = criterion.value(np.array(self.positions))
         if np.isnan(ratings).all(axis=0).any():
             raise InputError("one of the columns that rate its levels is empty")
-        heights, meaning = ratings / self._full_marks(ratings, places), "how good"
+        heights = ratings / self._full_marks(ratings, places)
+        meaning = "how good"
         if criterion.ordered:
             if _say_how_bad(places, np.nanmean(ratings, axis=0)):
-                heights, meaning = 1 - heights, "how bad"
+                heights = 1 - heights
+                meaning = "how bad"
             for end in {0.0, 1.0} - set(places.round(9).tolist()):
-                places, heights = (
-                    np.append(places, end),
-                    np.column_stack([heights, np.full(len(heights), end)]),
-                )
+                places = np.append(places, end)
+                heights = np.column_stack([heights, np.full(len(heights), end)])
             # People do rate levels out of order, but nobody would choose the worse of two.
             places, heights = np.sort(places), np.sort(heights, axis=1)
         levels = tuple(criterion.shown(float(f"{level:.12g}")) for level in criterion.levels_at(places))
@@ -93,11 +94,10 @@ def _numbered(criterion: Criterion, numbers: Mapping[int, int]) -> RatedLevels:
     """As in health questionnaires, level 1 is the best. Columns that start at 2 leave out both ends."""
     if not criterion.ordered:
         raise InputError("its levels have no order to number them by; head each column 'NAME at LEVEL'")
-    count = len(criterion.labels) or max(numbers.values()) + (min(numbers.values()) == 2)
-    if not max(*numbers.values(), 2) <= count:
-        raise InputError(
-            f"a column rates its level number {max(numbers.values())}, but it has {count} levels"
-        )
+    first, last = min(numbers.values()), max(numbers.values())
+    count = len(criterion.labels) or (last + 1 if first == 2 else last)
+    if count < max(last, 2):
+        raise InputError(f"a column rates its level number {last}, but it has {count} levels")
     if not criterion.labels and (criterion.worst, criterion.best) == (1, count):
         raise InputError(
             "its columns' numbers could be its levels, or count down from its best; "

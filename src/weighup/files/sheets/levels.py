@@ -98,7 +98,8 @@ class ColumnReader:
         return setting("read", way, self.column.name)
 
     def _ask(self, question: str, ways: Mapping[Ruling, str]) -> None:
-        where, name = self.sheet.grid.at(column=self.column.number), self.column.name
+        where = self.sheet.grid.at(column=self.column.number)
+        name = self.column.name
         doubt = Doubt.about("read", where, f"in {name!r}, {question}", ways, subject=name)
         self._way = str(asked(doubt, self.sheet.reading))
 
@@ -122,7 +123,7 @@ class ColumnReader:
                 "a matter of taste", "it is a categorical with no order", setting("ignore", self.column.name)
             )
             labels = list(self._spellings().values())
-            return Levels(self.texts(), {"unordered": labels}) if labels[1:] or self._way else None
+            return Levels(self.texts(), {"unordered": labels}) if len(labels) > 1 or self._way else None
         return None
 
     def _words(self) -> Levels | None:
@@ -147,9 +148,7 @@ class ColumnReader:
 
     def _durations(self) -> Levels | None:
         """In minutes, or in seconds where those would not be whole."""
-        if not self._filled or not all(
-            isinstance(c, Seconds) or CLOCK.fullmatch(text_of(c)) for c in self._filled
-        ):
+        if not self._filled or not all(map(_is_duration, self._filled)):
             return None
         way = self._way_of_clocks()
         seconds = [None if cell == "" else _seconds(cell, way) for cell in self._cells]
@@ -182,7 +181,8 @@ class ColumnReader:
         filled = [cell for cell in self._filled[:500] if not is_blank(cell)]
         if 2 * sum(map(looks_like_level, filled)) < max(len(filled), 1):
             return None
-        texts, units = [], {}
+        texts = []
+        units = {}
         for row, cell in zip(self.rows, self._cells, strict=True):
             if self.sheet.reading.missing and is_blank(cell) and not is_gap(cell):
                 self._fault(row, f"{cell!r} could mean 0, or not known; write 0, or leave the cell empty")
@@ -220,7 +220,8 @@ class ColumnReader:
         matches = [match for text in texts if (match := EVENTS.fullmatch(text))]
         if not matches or self._way == "counts":
             return None
-        example, total = matches[0][0], float(matches[0][2])
+        example = matches[0][0]
+        total = float(matches[0][2])
         counts = "events out of people, and so as uncertain"
         if len(matches) < len(texts) - texts.count("") or any(float(match[2]) != total for match in matches):
             if self._way == "scores":
@@ -237,6 +238,10 @@ class ColumnReader:
         self._guess(f"scores {unit}", f"every cell is like {example}", self._read_as("counts"))
         found = (EVENTS.fullmatch(text) for text in texts)
         return Levels([as_number(float(match[1])) if match else "" for match in found], {"unit": unit})
+
+
+def _is_duration(cell: SheetCell) -> bool:
+    return isinstance(cell, Seconds) or bool(CLOCK.fullmatch(text_of(cell)))
 
 
 def _seconds(cell: SheetCell, way: str) -> float:

@@ -87,6 +87,7 @@ def rough_number(cell: SheetCell) -> float:
 
 
 def looks_like_level(cell: SheetCell) -> bool:
+    """Whether it is a number, a range or the like, perhaps with a unit. A date is none."""
     if isinstance(cell, float) or SIMPLE.fullmatch(cell):
         return True
     text = UNIT.sub("", CURRENCY.sub("", cell[:200]).strip())
@@ -106,10 +107,15 @@ def decimal_marks(cells: Iterable[SheetCell]) -> set[str]:
             for digits in DIGITS.findall(cell):
                 last = re.findall("[.,]", digits)[-1]
                 if digits.count(last) > 1:
-                    marks |= {OTHER[last]} if GROUPED[last].fullmatch(digits) else set()
+                    if GROUPED[last].fullmatch(digits):
+                        marks.add(OTHER[last])
                 elif not EITHER.fullmatch(digits):
                     marks.add(last)
     return marks
+
+
+def _only(marks: set[str]) -> str | None:
+    return next(iter(marks)) if len(marks) == 1 else None
 
 
 @dataclass(frozen=True)
@@ -124,7 +130,7 @@ class Notation:
         own = [decimal_marks(column[:CELLS_TO_JUDGE]) or decimal_marks(set(column)) for column in columns]
         # Where the decimal mark is a comma, spreadsheets do not separate with commas.
         shared = set().union(*own) or ({"."} if separator in (",", "") else set())
-        return [cls(stated or (next(iter(m)) if len(m := marks or shared) == 1 else None)) for marks in own]
+        return [cls(stated or _only(marks or shared)) for marks in own]
 
     def plain_numbers(self, cells: Sequence[SheetCell]) -> list[float] | None:
         """If nothing but those fills the column, which is the usual case and by far the quickest."""
@@ -155,19 +161,20 @@ class Notation:
         if self.decimal == "." and SIMPLE.fullmatch(cell):
             return cell, ""
         text = " ".join(cell.replace("−", "-").removeprefix("'").split())
-        currency = found[0] if (found := CURRENCY.search(text)) else ""
+        currency = CURRENCY.search(text)
+        unit = currency[0] if currency else ""
         text = re.sub(r"^([-+]) +", r"\1", CURRENCY.sub("", text).strip())
-        if unit := UNIT.search(text):
-            text, currency = text[: unit.start()], currency + unit[1]
-        text = SPACED_THOUSANDS.sub(
-            lambda match: re.sub(r"\D", "", match[0]), re.sub(r"(?<=\d)[.,][-–]$", "", text)
-        )
+        if suffix := UNIT.search(text):
+            text = text[: suffix.start()]
+            unit += suffix[1]
+        text = re.sub(r"(?<=\d)[.,][-–]$", "", text)  # a whole price, as in 12,-
+        text = SPACED_THOUSANDS.sub(lambda match: re.sub(r"\D", "", match[0]), text)
         if accounting := re.fullmatch(r"\(([\d.,]+%?)\)|([\d.,]+)-", text):
             text = f"-{accounting[1] or accounting[2]}"
         if "(" in text and self.decimal != ",":
-            return text, currency  # its commas separate arguments
+            return text, unit  # its commas separate arguments
         text = re.sub(r"^(-?),(?=\d+$)", r"\g<1>0,", text)
-        return DIGITS.sub(lambda match: self._digits(match[0]), text), currency
+        return DIGITS.sub(lambda match: self._digits(match[0]), text), unit
 
     def _digits(self, digits: str) -> str:
         decimal = self.decimal or next(iter(decimal_marks([digits])), None)
@@ -175,11 +182,11 @@ class Notation:
             raise InputError(
                 f"{digits!r} could be a decimal or thousands; give the decimal mark with --decimal"
             )
-        whole, *fraction = digits.split(decimal or ".")
-        if (
-            len(fraction) > 1
-            or not all(map(str.isdigit, fraction))
-            or not (whole.isdigit() or GROUPED[OTHER[decimal or "."]].fullmatch(whole))
-        ):
-            raise InputError(f"{digits!r} is not a number with {decimal or '.'!r} as its decimal mark")
-        return ".".join(filter(None, [re.sub("[.,]", "", whole), "".join(fraction).rstrip("0")]))
+        decimal = decimal or "."
+        whole, has_mark, fraction = digits.partition(decimal)
+        is_whole_valid = whole.isdigit() or GROUPED[OTHER[decimal]].fullmatch(whole)
+        if not is_whole_valid or (has_mark and not fraction.isdigit()):
+            raise InputError(f"{digits!r} is not a number with {decimal!r} as its decimal mark")
+        whole = re.sub("[.,]", "", whole)
+        fraction = fraction.rstrip("0")
+        return f"{whole}.{fraction}" if fraction else whole

@@ -30,11 +30,13 @@ class Numbers:
     def aligned(self, column: int, rows: Sequence[int]) -> Array:
         """(rows,), with NaN where a cell holds no plain number."""
         if column not in self._read:
-            figure, cells = self._notations[column].figure, (row[column] for row in self._rows)
+            figure = self._notations[column].figure
+            cells = (row[column] for row in self._rows)
             self._read[column] = np.array([c if isinstance(c, float) else figure(c).number for c in cells])
         return np.asarray(self._read[column][list(rows)])
 
     def of_column(self, column: int, rows: Sequence[int]) -> Array:
+        """Only the plain numbers in these rows."""
         found = self.aligned(column, rows)
         return np.asarray(found[~np.isnan(found)])
 

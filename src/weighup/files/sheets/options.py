@@ -88,11 +88,13 @@ class _Table:
         return self._grid.title_of(row)
 
     def _options(self) -> dict[str, dict[str, WrittenLevel]]:
-        criteria, faults = self._criteria.levels, self._sheet.faults
+        criteria = self._criteria.levels
+        faults = self._sheet.faults
         options: dict[str, dict[str, WrittenLevel]] = {}
         lines = zip(*(each.cells for each in criteria.values()), strict=True)
         for row, levels in zip(self._rows.options, lines, strict=False):  # the ends may follow
-            where, name = self._grid.at(row), self._name_in(row)
+            where = self._grid.at(row)
+            name = self._name_in(row)
             cells = dict(zip(criteria, levels, strict=True))
             if not name:
                 faults.add((), "has no name", where)
@@ -109,7 +111,7 @@ class _Table:
 
     def _guesses_about_names(self) -> list[Guess]:
         naming = self._naming
-        if not naming or not naming.holds_values or naming.among(self._sheet.reading.read):
+        if not naming or not naming.holds_values or naming.is_among(self._sheet.reading.read):
             return []
         what = f"Read {naming.place} as the options' names"
         overrule = (setting("read", "criterion", naming.key),)
@@ -128,7 +130,8 @@ class _Table:
     def _weights(self) -> WeightsRow | None:
         if (row := self._rows.special.get("weights")) is None:
             return None
-        weights, in_percent = {}, set()
+        weights = {}
+        in_percent = set()
         for name, parts in self._criteria.parts.items():
             column = next(iter(parts.values())).number
             cell = self._grid.rows[row][column]

@@ -32,10 +32,8 @@ def upright(table: SheetGrid, reading: Reading) -> SheetGrid:
             Guess(f"Left out {table.at(row)} ({text!r:.40})", table.at(row), "it has no levels")
         )
     kept = [row for row in range(len(table.rows)) if row not in alone]
-    return headed(
-        table.part(kept, range(len(table.column_numbers))).transposed().trimmed(),
-        replace(reading, header=None),
-    )
+    turned = table.part(kept, range(len(table.column_numbers))).transposed().trimmed()
+    return headed(turned, replace(reading, header=None))
 
 
 def _sign_of_options_in_columns(table: SheetGrid, reading: Reading) -> str | None:

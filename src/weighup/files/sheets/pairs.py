@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from weighup.files.sheets.columns import Column
 from weighup.files.sheets.levels import WrittenLevel
 from weighup.files.sheets.notation import rough_number, text_of
@@ -39,15 +41,16 @@ def grouped(
 
 def _is_borne_out(parts: Mapping[str, Column]) -> bool:
     """Most rows must have their ends in order, and no negative deviation."""
-    rows = [
-        dict(zip(parts, map(rough_number, cells), strict=True))
-        for cells in zip(*(c.sample for c in parts.values()), strict=True)
-    ]
-    wrong = [
-        row.get("min", row.get("lower", 0)) > row.get("max", row.get("upper", row.get("sd", 0)))
-        for row in rows
-    ]
-    return 2 * sum(wrong) < len(rows)
+    numbers = {
+        part: np.array([rough_number(cell) for cell in column.sample]) for part, column in parts.items()
+    }
+    if "sd" in numbers:
+        is_wrong = numbers["sd"] < 0
+    elif "min" in numbers:
+        is_wrong = numbers["min"] > numbers["max"]
+    else:
+        is_wrong = numbers["lower"] > numbers["upper"]
+    return bool(2 * np.count_nonzero(is_wrong) < len(is_wrong))
 
 
 def meaning_of(parts: Mapping[str, object]) -> str:
@@ -55,9 +58,11 @@ def meaning_of(parts: Mapping[str, object]) -> str:
 
 
 def joined(parts: Mapping[str, Sequence[WrittenLevel]]) -> list[WrittenLevel]:
+    """Each option's level, from its cell in each part. It is blank if any of those is."""
     if len(parts) == 1:
         return list(next(iter(parts.values())))
-    pattern, rows = PATTERNS[tuple(sorted(parts))][0], zip(*parts.values(), strict=True)
+    pattern, _ = PATTERNS[tuple(sorted(parts))]
+    rows = zip(*parts.values(), strict=True)
     return [
         "" if "" in row else pattern.format(**dict(zip(parts, map(text_of, row), strict=True)))
         for row in rows

@@ -14,14 +14,15 @@ from weighup.files.cells import read_number
 from weighup.files.faults import Faults
 from weighup.files.sheets.choices import ROWS_TO_JUDGE, HoldsChoicesError, sign_of_choices
 from weighup.files.sheets.grids import SheetCell, SheetGrid
+from weighup.files.sheets.headers import HEADER_WITHIN, first_full_row
 from weighup.files.sheets.level_ratings import rated_levels
 from weighup.files.sheets.notation import Notation, is_blank, looks_like_level, text_of
 from weighup.numerics import Array
 from weighup.problem import Problem
 
-HEADER_WITHIN = 100  # rows
 AFFIXES = ("", "w", "weight", "swing", "u", "utility", "importance", "rating")
 VALUE_COLUMNS = ("utility", "weight", "value", "rating")
+SUMMARIES = ("mean", "average", "total", "sum", "sd", "median")
 
 
 def _key(cell: SheetCell) -> str:
@@ -37,9 +38,11 @@ def read_people(
 ) -> Ratings:
     """`columns` names the column of each unknown whose own name is not its heading."""
     names = problem.decision.model.names
-    for name in columns.keys() - set(names):
-        raise InputError(f"--column: {unknown('criterion or utility', name, names)}")
-    keys, closest = [_key(columns.get(name, name)) for name in names], (0, "", list(names))
+    for name in columns:
+        if name not in names:
+            raise InputError(f"--column: {unknown('criterion or utility', name, names)}")
+    keys = [_key(columns.get(name, name)) for name in names]
+    closest = (0, "", list(names))  # how many were found, where, and which were not
     unread = []
     for grid in grids:
         for header, row in enumerate(grid.rows[:HEADER_WITHIN]):
@@ -47,29 +50,20 @@ def read_people(
             if None not in found:
                 used = [column for column in found if column is not None]
                 _refuse_choices(grid, header, used)
-                people, origins = _wide(grid, header, used, by, decimal)
-                curves, notes = _curves(grid, header, used, origins[:, 0].tolist(), problem, decimal)
-                return _checked(
-                    (replace(people, curves=curves, notes=(*people.notes, *notes)), origins), grid, problem
-                )
+                return _checked(*_wide(grid, header, used, problem, by, decimal), grid, problem)
             if (long := _long(grid, header, keys, by, decimal)) is not None:
-                return _checked(long, grid, problem)
+                return _checked(*long, grid, problem)
             missing = [name for name, column in zip(names, found, strict=True) if column is None]
             closest = max(closest, (len(names) - len(missing), grid.source, missing))
         unread.append(replace(grid, rows=grid.rows[: HEADER_WITHIN + ROWS_TO_JUDGE]))
     for grid in unread:
-        if (first := _first_full_row(grid)) is not None:
+        if (first := first_full_row(grid)) is not None:
             _refuse_choices(grid, first, [])
+    _, source, missing = closest
     raise InputError(
-        f"{closest[1] or 'the table of people'}: has no column for {listed(closest[2])}; "
+        f"{source or 'the table of people'}: has no column for {listed(missing)}; "
         "head each column with its name, or point to it with --column NAME=HEADING"
     )
-
-
-def _first_full_row(grid: SheetGrid) -> int | None:
-    """Titles and notes have fewer cells than a header does."""
-    counts = [sum(cell != "" for cell in row) for row in grid.rows[:HEADER_WITHIN]]
-    return next((row for row, count in enumerate(counts) if 2 * count > max(counts)), None)
 
 
 def _refuse_choices(grid: SheetGrid, header: int, values: list[int]) -> None:
@@ -93,9 +87,8 @@ def _numbers(grid: SheetGrid, rows: Sequence[int], columns: list[int], decimal: 
     cells = [[grid.rows[row][column] for row in rows] for column in columns]
     values = np.full((len(rows), len(columns)), np.nan)
     faults = Faults(grid.source)
-    for k, (column, notation) in enumerate(
-        zip(cells, Notation.of_columns(cells, grid.separator, decimal), strict=True)
-    ):
+    notations = Notation.of_columns(cells, grid.separator, decimal)
+    for k, (column, notation) in enumerate(zip(cells, notations, strict=True)):
         try:
             if notation.decimal == ".":
                 values[:, k] = [np.nan if cell == "" else float(cell) for cell in column]
@@ -113,23 +106,20 @@ def _numbers(grid: SheetGrid, rows: Sequence[int], columns: list[int], decimal: 
 
 
 def _body(grid: SheetGrid, header: int, columns: list[int]) -> list[int]:
-    """A note in the first column, below the table, is no person."""
+    """The rows that hold a person's values in these columns."""
     rows = [row for row in range(header + 1, len(grid.rows)) if any(grid.rows[row][c] != "" for c in columns)]
-    return [
-        row
-        for row in rows
-        if grid.rows[row] != grid.rows[header]
-        and not (
-            isinstance(first := grid.rows[row][0], str)
-            and first[:1].isalpha()
-            and len(grid.rows[row]) > 1
-            and not any(cell != "" for cell in grid.rows[row][1:])
-        )
-        and _key(first) not in ("mean", "average", "total", "sum", "sd", "median")
-    ]
+    return [row for row in rows if grid.rows[row] != grid.rows[header] and not _is_aside(grid.rows[row])]
 
 
-def _levels(grid: SheetGrid, header: int, rows: Sequence[int], by: str | None) -> Array | None:
+def _is_aside(row: list[SheetCell]) -> bool:
+    """Whether it is a summary, or a note in the first column."""
+    first = row[0]
+    is_alone = len(row) > 1 and row.count("") == len(row) - 1
+    is_note = is_alone and isinstance(first, str) and first[:1].isalpha()
+    return is_note or _key(first) in SUMMARIES
+
+
+def _covariate(grid: SheetGrid, header: int, rows: Sequence[int], by: str | None) -> Array | None:
     if by is None:
         return None
     headings = [_key(cell) for cell in grid.rows[header]]
@@ -140,60 +130,60 @@ def _levels(grid: SheetGrid, header: int, rows: Sequence[int], by: str | None) -
 
 
 def _wide(
-    grid: SheetGrid, header: int, columns: list[int], by: str | None, decimal: str | None
+    grid: SheetGrid, header: int, columns: list[int], problem: Problem, by: str | None, decimal: str | None
 ) -> tuple[Ratings, Array]:
     """Also the row that each value came from."""
     rows = _body(grid, header, columns)
     values = _numbers(grid, rows, columns, decimal)
+    covariate = _covariate(grid, header, rows, by)
+    curves, notes = _curves(grid, header, columns, rows, problem, decimal)
     read = set(rows)
     others = [grid.rows[row][0] for row in range(header + 1, len(grid.rows)) if row not in read]
-    notes = (
-        (f"Left out rows that hold no person's values: {listed(filter(None, others))}.",)
-        if any(others)
-        else ()
-    )
-    return Ratings(values, _levels(grid, header, rows, by), notes=notes), np.broadcast_to(
-        np.array(rows)[:, None], values.shape
-    )
+    if any(others):
+        notes = (f"Left out rows that hold no person's values: {listed(filter(None, others))}.", *notes)
+    origins = np.broadcast_to(np.array(rows)[:, None], values.shape)
+    return Ratings(values, covariate, curves=curves, notes=notes), origins
 
 
 def _curves(
     grid: SheetGrid, header: int, used: list[int], rows: list[int], problem: Problem, decimal: str | None
 ) -> tuple[dict[str, LevelRatings], tuple[str, ...]]:
     """The ratings of levels in the columns that are not `used` for swings, and how they were understood."""
+    if not rows:
+        return {}, ()
     headings = {
         column: text_of(cell).strip() for column, cell in enumerate(grid.rows[header]) if column not in used
     }
-    curves, readings, faults = {}, dict[str, list[str]](), Faults(grid.source)
-    for criterion, column in zip(problem.decision.model.criteria, used, strict=False) if rows else ():
+    curves = {}
+    by_meaning: dict[str, list[str]] = {}
+    faults = Faults(grid.source)
+    for criterion, column in zip(problem.decision.model.criteria, used, strict=False):
         words = _key(grid.rows[header][column]).split()
         stems = {_key(criterion.name), " ".join(word for word in words if word not in AFFIXES)} - {""}
         with faults.at(criterion.name):
             if rated := rated_levels(criterion, stems, headings):
-                curves[criterion.name], reading = rated.read(
-                    _numbers(grid, rows, list(rated.columns), decimal)
-                )
-                readings.setdefault(reading, []).append(criterion.name)
+                ratings = _numbers(grid, rows, list(rated.columns), decimal)
+                curves[criterion.name], meaning = rated.read(ratings)
+                by_meaning.setdefault(meaning, []).append(criterion.name)
     faults.raise_any()
-    return curves, tuple(
-        f"Ratings were read as {how}: {', '.join(names)}." for how, names in readings.items()
-    )
+    notes = [f"Ratings were read as {meaning}: {', '.join(names)}." for meaning, names in by_meaning.items()]
+    return curves, tuple(notes)
 
 
 def _value_column(grid: SheetGrid, header: int, named: int, by: str | None) -> int | None:
     """The one column of numbers that are not just facts about each person, whatever it is called."""
-    headings, rows = grid.rows[header], grid.rows[header + 1 : header + 1 + ROWS_TO_JUDGE]
+    headings = grid.rows[header]
+    rows = grid.rows[header + 1 : header + 1 + ROWS_TO_JUDGE]
     numeric = [
         column
         for column in range(1, len(headings))
         if column != named
-        and _key(headings[column]) != _key(by or "\0")
+        and not (by and _key(headings[column]) == _key(by))
         and 2 * sum(looks_like_level(row[column]) for row in rows) > sum(row[column] != "" for row in rows)
     ]
     people = len({row[0] for row in rows})
-    varying = [
-        column for column in numeric if len({(row[0], row[column]) for row in rows}) > people
-    ] or numeric
+    varying = [column for column in numeric if len({(row[0], row[column]) for row in rows}) > people]
+    varying = varying or numeric
     usual = [column for column in numeric if _key(headings[column]) in VALUE_COLUMNS]
     if len(varying) > 1 and not usual:
         raise InputError(
@@ -207,48 +197,54 @@ def _long(
     grid: SheetGrid, header: int, keys: list[str], by: str | None, decimal: str | None
 ) -> tuple[Ratings, Array] | None:
     """The first column names the person, another the utility or criterion, and one holds its value."""
-    headings, index = [_key(cell) for cell in grid.rows[header]], {key: k for k, key in enumerate(keys)}
+    headings = [_key(cell) for cell in grid.rows[header]]
+    index = {key: k for k, key in enumerate(keys)}
     below = grid.rows[header + 1 : header + 1 + ROWS_TO_JUDGE]
     counts = [sum(_key(row[column]) in index for row in below) for column in range(1, len(headings))]
     if not any(counts) or any(map(looks_like_level, grid.rows[header])):
         return None
     named = 1 + int(np.argmax(counts))
-    if (
-        headings[named] in index
-        or not headings[named]
-        or (value := _value_column(grid, header, named, by)) is None
-    ):
+    if headings[named] in index or not headings[named]:
         return None
-    rows = _body(grid, header, [value])
-    notes: tuple[str, ...] = (
-        f"Read each row as one person's value, from the column {text_of(grid.rows[header][value])!r}.",
-    )
-    if others := dict.fromkeys(
-        grid.rows[row][named] for row in rows if _key(grid.rows[row][named]) not in index
-    ):
-        notes += (f"Left out the rows about {listed(others)}, which the problem does not have.",)
-    rows = [row for row in rows if _key(grid.rows[row][named]) in index]
-    _, firsts, person = np.unique(
-        [text_of(grid.rows[row][0]) for row in rows], return_index=True, return_inverse=True
-    )
-    cells = person, np.array([index[_key(grid.rows[row][named])] for row in rows])
-    values, origins = np.full((len(firsts), len(keys)), np.nan), np.zeros((len(firsts), len(keys)), dtype=int)
-    values[cells], origins[cells] = _numbers(grid, rows, [value], decimal)[:, 0], rows
-    for row in np.array(rows)[origins[cells] != rows][:1]:
+    value = _value_column(grid, header, named, by)
+    if value is None:
+        return None
+    notes = [f"Read each row as one person's value, from the column {text_of(grid.rows[header][value])!r}."]
+    subjects = {row: grid.rows[row][named] for row in _body(grid, header, [value])}
+    if others := dict.fromkeys(subject for subject in subjects.values() if _key(subject) not in index):
+        notes.append(f"Left out the rows about {listed(others)}, which the problem does not have.")
+    rows = [row for row, subject in subjects.items() if _key(subject) in index]
+    if not rows:
+        raise InputError(
+            f"{grid.source}: holds no people, since {text_of(grid.rows[header][value])!r} is blank in "
+            "every row about this problem"
+        )
+    ids = [text_of(grid.rows[row][0]) for row in rows]
+    _, firsts, person = np.unique(ids, return_index=True, return_inverse=True)
+    cells = person, np.array([index[_key(subjects[row])] for row in rows])
+    values = np.full((len(firsts), len(keys)), np.nan)
+    values[cells] = _numbers(grid, rows, [value], decimal)[:, 0]
+    origins = np.zeros(values.shape, dtype=int)
+    origins[cells] = rows
+    is_overwritten = origins[cells] != rows
+    if is_overwritten.any():
+        row = rows[int(is_overwritten.argmax())]
         raise InputError(f"{grid.source}, row {row + 1}: this person gives that value again in a later row")
-    bands = _levels(grid, header, [rows[first] for first in firsts], by)
-    return Ratings(values, bands, notes=notes), origins
+    covariate = _covariate(grid, header, [rows[first] for first in firsts], by)
+    return Ratings(values, covariate, notes=tuple(notes)), origins
 
 
-def _checked(found: tuple[Ratings, Array], grid: SheetGrid, problem: Problem) -> Ratings:
-    (people, origins), model = found, problem.decision.model
-    values, names, domain = people.values, model.names, DOMAINS[model.ESTIMATES]
+def _checked(people: Ratings, origins: Array, grid: SheetGrid, problem: Problem) -> Ratings:
+    """Without those who gave too few values. `origins` has the row that each value came from."""
+    model = problem.decision.model
+    domain = DOMAINS[model.ESTIMATES]
+    values = people.values
     low, high = domain.rating_limits(model.ranges)
     faults = Faults(grid.source)
     for person, column in np.argwhere((values < low) | (values > high)):
         allowed = f"from {low[column]:g} to {high[column]:g}" if high[column] < np.inf else "at least 0"
         faults.add(
-            (f"row {origins[person, column] + 1}", names[column]),
+            (f"row {origins[person, column] + 1}", model.names[column]),
             f"is {values[person, column]:g}; expected {allowed}",
         )
     faults.raise_any()

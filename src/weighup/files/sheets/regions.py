@@ -7,16 +7,17 @@ from itertools import pairwise
 from weighup.errors import InputError, listed
 from weighup.files.guesses import Doubt, Keyword, Ruling, setting, settled
 from weighup.files.reading import Reading
-from weighup.files.sheets.grids import SheetCell, SheetGrid
+from weighup.files.sheets.grids import SheetCell, SheetGrid, column_number
 from weighup.files.sheets.headers import HEADER_WITHIN, ROWS_TO_JUDGE, find_header
 from weighup.files.sheets.notation import looks_like_level
 from weighup.files.sheets.words import ROLES, is_direction_row, is_value, word_in
-from weighup.guesses import Guess, column_letters
+from weighup.guesses import Guess
 
 EXTENT = re.compile(r"([A-Z]{1,3})(\d{0,7}):([A-Z]{1,3})(\d{0,7})")
 
 
 def only_table(grids: Sequence[SheetGrid], reading: Reading) -> SheetGrid:
+    """Without empty rows and columns. Where several tables could be meant, the user is asked."""
     sheets = [_within(grid, reading.cells).trimmed() for grid in grids]
     sheets = [sheet for sheet in sheets if sheet.rows]
     if len(sheets) > 1:
@@ -37,10 +38,8 @@ def _within(grid: SheetGrid, extent: str | None) -> SheetGrid:
         raise InputError(f"--cells is {extent!r}; expected a range such as B3:F20, or B:F")
     left, top, right, bottom = match.groups()
     rows = range(len(grid.rows))[max(int(top or 1) - 1, 0) : int(bottom) if bottom else None]
-    letters = ((column, column_letters(column)) for column in range(len(grid.column_numbers)))
-    return grid.part(
-        rows, [k for k, own in letters if (len(left), left) <= (len(own), own) <= (len(right), right)]
-    )
+    first, last = column_number(left), column_number(right)
+    return grid.part(rows, range(len(grid.column_numbers))[first - 1 : last])
 
 
 def _chosen(tables: dict[str, SheetGrid], key: Keyword, finding: str, reading: Reading) -> SheetGrid:
@@ -70,7 +69,8 @@ def _preview(table: SheetGrid) -> str:
 
 def _side_by_side(sheet: SheetGrid) -> Iterator[SheetGrid]:
     """An empty column parts two tables only where the second has its own column of names."""
-    numbers, rows = sheet.column_numbers, range(len(sheet.rows))
+    numbers = sheet.column_numbers
+    rows = range(len(sheet.rows))
     gaps = [column for column in range(1, len(numbers)) if numbers[column] > numbers[column - 1] + 1]
     starts = []
     for start, end in pairwise([0, *gaps, len(numbers)]) if gaps else ():
@@ -85,14 +85,18 @@ def _side_by_side(sheet: SheetGrid) -> Iterator[SheetGrid]:
 
 def _stacked(block: SheetGrid) -> Iterator[SheetGrid]:
     """Another table starts at another header, or where the same one stands over the same names again."""
-    block, starts = block.trimmed(), []
+    block = block.trimmed()
     header = find_header(block)
+    if header is None:
+        yield block
+        return
     rows, numbers = block.rows, block.row_numbers
-    for row in range(header + 2, len(rows) - 1) if header is not None else ():
+    starts = []
+    for row in range(header + 2, len(rows) - 1):
         has_title = len(_filled(rows[row - 1])) == 1
         is_apart = has_title or numbers[row] > numbers[row - 1] + 1
         if is_apart and _is_header(rows[row], rows[row + 1 : row + 3]):
-            is_same = rows[row] == rows[header or 0]
+            is_same = rows[row] == rows[header]
             if not is_same or any(rows[row + 1][0] == above[0] for above in rows[:row]):
                 starts.append(row - 1 if has_title else row)
     for start, end in pairwise([0, *starts, len(rows)]):

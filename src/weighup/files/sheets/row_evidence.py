@@ -17,7 +17,8 @@ MOST_WEIGHT_ROWS = 2  # a word in more labels than this is only part of the opti
 
 def rows_of_words(table: SuspectRows) -> Suspicions:
     """The header again, directions, units, and rows with no levels."""
-    columns, is_before_options = table.numbers.columns, True
+    columns = table.numbers.columns
+    is_before_options = True
     for row in table.rows:
         cells, label = table.grid.rows[row], table.labels[row]
         has_values = not columns or any(is_value(cells[column]) for column in columns)
@@ -83,7 +84,8 @@ def rows_of_weights(table: SuspectRows) -> Suspicions:
     if len(mentions) > MOST_WEIGHT_ROWS:
         mentions = {row for row in mentions if table.labels[row].is_of_weights}
     for row in sorted(mentions | table.near_the_ends):
-        label, figures = table.labels[row], table.numbers.of_row(row)
+        label = table.labels[row]
+        figures = table.numbers.of_row(row)
         numbers = [figure.number for figure in figures.values()]
         could_be = bool(numbers) and min(numbers) >= 0 and sum(numbers) > 0
         is_whole = could_be and len(numbers) > 1 and is_a_whole(list(figures.values()))
@@ -129,7 +131,8 @@ def rows_of_weighted_scores(table: SuspectRows) -> Suspicions:
 def _weights_of_criteria(table: SuspectRows) -> dict[int, float]:
     if "weights" not in table.special:
         return {}
-    figures, headings = table.numbers.of_row(table.special["weights"]), table.grid.rows[0]
+    figures = table.numbers.of_row(table.special["weights"])
+    headings = table.grid.rows[0]
     return {
         column: figure.number
         for column, figure in figures.items()
@@ -139,14 +142,15 @@ def _weights_of_criteria(table: SuspectRows) -> dict[int, float]:
 
 def _is_weighted(table: SuspectRows, row: int, source: int, weights: dict[int, float]) -> bool:
     """By the weights as they are written, or as shares."""
-    total, at = sum(weights.values()), table.numbers.at
+    total = sum(weights.values())
     if len(weights) < 2 or total <= 0 or set(weights.values()) == {1}:
         return False
-    fits = any(
-        all(
-            at(row, column).is_result(at(source, column).number * weights[column] / whole)
-            for column in weights
+    at = table.numbers.at
+
+    def fits(whole: float) -> bool:
+        return all(
+            at(row, column).is_result(at(source, column).number * weight / whole)
+            for column, weight in weights.items()
         )
-        for whole in (1, total)
-    )
-    return fits and any(at(row, column).number for column in weights)
+
+    return (fits(1) or fits(total)) and any(at(row, column).number for column in weights)

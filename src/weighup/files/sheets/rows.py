@@ -87,9 +87,9 @@ class Rows:
 
     def better(self, column: Column) -> str | None:
         """Higher or lower, as the user or else the sheet gives it."""
-        if column.among(self._sheet.reading.minimize):
+        if column.is_among(self._sheet.reading.minimize):
             return "lower"
-        if column.among(self._sheet.reading.maximize):
+        if column.is_among(self._sheet.reading.maximize):
             return "higher"
         direction = self.direction(column)
         return None if direction == "ignore" else direction
@@ -104,7 +104,8 @@ class Rows:
         return Label(text, is_missing=naming is not None)
 
     def _stated_roles(self) -> dict[int, str]:
-        reading, roles = self._sheet.reading, dict[int, str]()
+        reading = self._sheet.reading
+        roles: dict[int, str] = {}
         for name, role in (dict.fromkeys(reading.ignore, "ignore") | dict(reading.rows)).items():
             if role not in MEANINGS:
                 raise InputError(f"--row: {unknown('role', role, MEANINGS)}")
@@ -135,7 +136,8 @@ class Rows:
         # Directions and units in words need no guessing, and weights are told of with what is made of them.
         if not evidence.finding or role == "weights":
             return
-        where, text = self._grid.at(row), self._labels[row].text
+        where = self._grid.at(row)
+        text = self._labels[row].text
         named = f"{where} ({text[:LONGEST_KEY]!r})" if text else where
         what = f"Left out {named}" if role == "ignore" else f"Read {named} as {CONTENTS[role]}"
         overrule = (setting("rows", "option", self.key(row)),)
@@ -151,7 +153,8 @@ class Rows:
 
     def _asked_use_of_weights(self) -> str | None:
         """Only at a terminal, where the answer may also be that the row was wrongly taken for weights."""
-        reading, row = self._sheet.reading, self.special.get("weights")
+        reading = self._sheet.reading
+        row = self.special.get("weights")
         if row is None or reading.weights or not reading.ask:
             return None
         choices = dict(USES_OF_WEIGHTS)

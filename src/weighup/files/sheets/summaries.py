@@ -39,14 +39,17 @@ def rows_of_summaries(table: SuspectRows) -> Suspicions:
     for row in table.rows:
         if row in found:
             yield row, _evidence(table, row, body, found[row], is_conclusive=True)
-        elif table.labels[row].statistic and len(others := [each for each in body if each != row]) > 1:
-            yield row, _evidence(table, row, others, _match(table, row, others), is_conclusive=False)
+        elif table.labels[row].statistic:
+            others = [each for each in body if each != row]
+            if len(others) > 1:
+                yield row, _evidence(table, row, others, _match(table, row, others), is_conclusive=False)
 
 
 def _evidence(
     table: SuspectRows, row: int, others: Sequence[int], match: Match | None, is_conclusive: bool
 ) -> Suspicion:
-    label, is_at_an_end = table.labels[row], table.is_at_an_end(row)
+    label = table.labels[row]
+    is_at_an_end = table.is_at_an_end(row)
     if match:
         agrees = label.is_statistic and label.statistic in match.statistics
         statistic = label.statistic if agrees else match.statistics[0]
@@ -136,14 +139,14 @@ def _statistics_giving(figure: WrittenNumber, numbers: Array, direction: str | N
         "variance": [numbers.var(), numbers.var(ddof=1)],
         "range": [high - low],
     }
-    return [
-        *(
-            name
-            for name, values in copied.items()
-            if any(math.isclose(figure.number, each) for each in values)
-        ),
-        *(name for name, values in computed.items() if any(map(figure.is_rounding_of, values))),
-    ]
+    names = []
+    for name, values in copied.items():
+        if any(math.isclose(figure.number, each) for each in values):
+            names.append(name)
+    for name, values in computed.items():
+        if any(map(figure.is_rounding_of, values)):
+            names.append(name)
+    return names
 
 
 def _chance_of(figure: WrittenNumber, numbers: Array) -> float:

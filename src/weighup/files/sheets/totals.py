@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from weighup.files.sheets.columns import Column
-from weighup.files.sheets.evidence import Suspicion, strength
+from weighup.files.sheets.evidence import Strength, Suspicion, strength
 from weighup.files.sheets.numbers import Numbers, is_a_whole
 from weighup.files.sheets.words import Label
 
@@ -27,10 +27,7 @@ def columns_of_totals(
             is_sum = numbers.at(weights_row, column.number).is_result(sum(each.number for each in weights))
             finding = "its weight is the sum of all the others" if is_sum else None
         if finding:
-            yield (
-                column,
-                Suspicion("ignore", finding, strength(strong=column in named), strength(strong=True)),
-            )
+            yield column, Suspicion("ignore", finding, strength(strong=column in named), Strength.STRONG)
 
 
 def _is_named_so(column: Column) -> bool:

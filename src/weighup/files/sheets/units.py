@@ -73,4 +73,6 @@ def column_unit(stated: str, own: Mapping[int, str]) -> tuple[str, dict[int, str
         for row, unit in own.items()
         if unit and _key(unit) != _key(usual)
     }
-    return stated if is_stated else f"{usual} {stated}".strip() if is_money else usual, misfits
+    if is_stated:
+        return stated, misfits
+    return (f"{usual} {stated}".strip() if is_money else usual), misfits

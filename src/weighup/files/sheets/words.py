@@ -155,8 +155,9 @@ class Label:
 
 
 def stars_in(cell: SheetCell) -> int | None:
+    """How many are filled. None unless the cell is a row of stars."""
     match = STARS.fullmatch(re.sub("[\ufe0f ]", "", cell)) if isinstance(cell, str) else None
-    return match and len(match[1] or "")
+    return len(match[1] or "") if match else None
 
 
 def is_rating(cell: SheetCell) -> bool:

@@ -20,6 +20,7 @@ MOST_NAMED = 5  # enough to find the fault by, and the message stays short
 
 
 def workbook_grids(path: Path, sheet: str | None, hidden: bool) -> Iterator[SheetGrid]:
+    """The named sheet, or each visible one."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     data = read_bytes(path)

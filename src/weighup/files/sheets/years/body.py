@@ -21,7 +21,8 @@ SHORT_NAME = re.compile(r"\w[\w+-]*(?: [\w+-]+){0,2}")
 
 def without_notes(sheet: Sheet) -> SheetGrid:
     """A note is a row's only text, below the last row of numbers."""
-    grid, header = sheet.grid, sheet.grid.rows[0]
+    grid = sheet.grid
+    header = grid.rows[0]
     end = len(grid.rows)
     while end > 1 and _is_lone_text(grid.rows[end - 1]):
         end -= 1
@@ -52,17 +53,21 @@ def _is_lone_text(row: list[SheetCell]) -> bool:
 
 def without_summaries(sheet: Sheet, keys: Keys) -> SheetGrid:
     """Also without the rows and strategies that the user leaves out."""
-    grid, reading = keys.strategy.grid, sheet.reading
+    grid = keys.strategy.grid
+    reading = sheet.reading
     roles = _stated_roles(keys, dict(reading.rows))
     ignored = set(map(folded, reading.ignore))
     unwanted = {label for label in keys.strategy.labels if folded(label) in ignored}
     is_numbered = keys.draw and 2 * len(_unnumbered(keys)) < len(keys.draw.labels)
     unnumbered = _unnumbered(keys) if is_numbered else set()
     suspects = {label for label in keys.strategy.labels if _is_summary(label)}
+    if not (roles or unwanted or unnumbered or suspects):
+        return grid
     answers: dict[str, Ruling] = {}
     left_out = {}
-    for line in range(len(grid.rows) - 1) if roles or unwanted or unnumbered or suspects else ():
-        strategy, draw = keys.strategy.label_at(line), keys.draw.label_at(line) if keys.draw else ""
+    for line in range(len(grid.rows) - 1):
+        strategy = keys.strategy.label_at(line)
+        draw = keys.draw.label_at(line) if keys.draw else ""
         if roles.get(line) == "ignore" or strategy in unwanted:
             left_out[line + 1] = ""
         elif line in roles:
@@ -124,7 +129,7 @@ def _without(sheet: Sheet, grid: SheetGrid, reasons: dict[int, str]) -> SheetGri
     for why, rows in by_reason.items():
         if why:
             first = next(text_of(cell) for cell in grid.rows[rows[0]] if cell != "")
-            more = f" and {len(rows) - 1:,} more like it" if rows[1:] else ""
+            more = f" and {len(rows) - 1:,} more like it" if len(rows) > 1 else ""
             where = grid.at(rows[0])
             sheet.guesses.append(Guess(f"Left out {where} ({first[:40]!r}){more}", where, why))
     kept = [row for row in range(len(grid.rows)) if row not in reasons]

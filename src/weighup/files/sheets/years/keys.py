@@ -75,12 +75,14 @@ def _repeats(field: SheetColumn) -> bool:
 
 def all_keys(sheet: Sheet, fields: list[SheetColumn], keys: Keys) -> tuple[Keys, list[SheetColumn]]:
     """With whatever else tells the rows apart, and then the other columns."""
-    reading, rest = sheet.reading, []
+    reading = sheet.reading
+    rest = []
     for field in fields:
         way = field.entry_in(reading.read)
         if field in keys.fields or field.is_among(reading.ignore):
             continue
-        if why := not way and _adds_nothing(field, keys):
+        why = None if way else _adds_nothing(field, keys)
+        if why:
             overrule = "If it holds years, give --read with COLUMN=state."
             sheet.guesses.append(Guess(f"Left out {field.key!r}", field.where, why, overrule))
         elif way == "subgroup" or (not way and field.is_headed(words.SUBGROUP)):
@@ -147,7 +149,9 @@ def _check(sheet: Sheet, keys: Keys) -> None:
     for field in keys.fields:
         # A strategy can be called None.
         blanks = {label for label in field.labels if is_blank(label) and label.lower() != "none"}
-        for line in range(len(field.cells)) if blanks else ():
+        if not blanks:
+            continue
+        for line in range(len(field.cells)):
             if field.label_at(line) in blanks:
                 sheet.faults.add((field.key,), "is blank; every row needs one", field.at(line))
     sheet.faults.raise_any()

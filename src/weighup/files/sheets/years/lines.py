@@ -54,7 +54,8 @@ def _check_repeats(keys: Keys, faults: Faults) -> None:
     firsts = np.unique(codes, return_index=True)[1][codes]
     repeats = np.flatnonzero(firsts != np.arange(len(codes)))
     if len(repeats):
-        line, grid = repeats[0], keys.strategy.grid
+        line = repeats[0]
+        grid = keys.strategy.grid
         cause = f"{keys.about(line)} is also in {grid.at(int(firsts[line]) + 1)}"
         if len(repeats) > 1:
             cause += f", and likewise in {len(repeats) - 1:,} more"
@@ -108,7 +109,8 @@ def _check_subgroups(keys: Keys, faults: Faults) -> None:
     axes = [*keys.subgroups, keys.strategy]
     is_present = np.zeros([len(each.labels) for each in axes], dtype=bool)
     is_present[tuple(each.codes for each in axes)] = True
-    for gap in np.argwhere(~is_present)[:1]:
+    if not is_present.all():
+        gap = np.argwhere(~is_present)[0]
         names = ", ".join(repr(each.labels[code]) for each, code in zip(axes, gap, strict=True))
         where = axes[0].at(int(np.argmax(axes[0].codes == gap[0])))
         faults.add((), f"there is no row for {names}; every subgroup needs every strategy", where)

@@ -44,7 +44,7 @@ def read_years_sheet(table: SheetGrid, title: str, reading: Reading) -> Source:
     keys, others = all_keys(sheet, fields, keys)
     lines = lined_up(keys, sheet.faults)
     states = states_among(sheet, _series(sheet, keys, _with_numbers(sheet, others), lines))
-    if not any(state.name not in ANCHORS for state in states):
+    if all(state.name in ANCHORS for state in states):
         raise InputError("found no health state to ask about; expected a column of years for each state")
     check_size(len(states) * lines[0].size)
     strategies = {_name(keys.strategy, label, "Strategy"): k for k, label in enumerate(keys.strategy.labels)}
@@ -80,9 +80,8 @@ def _check_names_stated(fields: list[SheetColumn], keys: Keys, reading: Reading)
         ("ignore", reading.ignore, [*states, *keys.strategy.labels]),
     ):
         for name in stated:
-            if not any(field.is_among([name]) for field in fields) and folded(name) not in map(
-                folded, others
-            ):
+            is_column = any(field.is_among([name]) for field in fields)
+            if not is_column and folded(name) not in map(folded, others):
                 raise InputError(f"--{flag}: {unknown('column', name, [*(f.key for f in fields), *others])}")
 
 
@@ -92,7 +91,8 @@ def _name(field: SheetColumn, label: str, noun: str) -> str:
 
 
 def _with_numbers(sheet: Sheet, fields: list[SheetColumn]) -> list[SheetColumn]:
-    reading, kept = sheet.reading, []
+    reading = sheet.reading
+    kept = []
     for field in fields:
         is_named = field.entry_in(reading.read) or field.is_among([*reading.states, *reading.burdens])
         if (
@@ -144,7 +144,8 @@ def _years_field(sheet: Sheet, state: SheetColumn, fields: list[SheetColumn]) ->
         chosen = next(field for field in possible if field.key == answer)
     if unit := words.other_unit_in(chosen.heading):
         sheet.faults.add((), f"{chosen.key!r} is in {unit}; expected years", chosen.where)
-    if (others := [field for field in fields if field is not chosen]) or not (stated or named):
+    others = [field for field in fields if field is not chosen]
+    if others or not (stated or named):
         what = f"Read the years from {chosen.key!r}"
         what += f", and left out {listed(field.key for field in others)}" if others else ""
         overrule = tuple(setting("read", "years", field.key) for field in others[:3])
@@ -191,9 +192,8 @@ def _about_keys(keys: Keys, states: list[SheetState]) -> list[Guess]:
         overrule = f"To choose another: --set {shlex.quote(f'{field.key}={field.labels[-1]}')}"
         guesses.append(Guess(what, field.where, why, overrule))
     for state in states:
-        is_absent = (
-            (state.series.lines == NO_LINE).reshape(-1, *state.series.lines.shape[-2:]).any(axis=(0, 2))
-        )
+        lines = state.series.lines.reshape(-1, *state.series.lines.shape[-2:])  # subgroups as one axis
+        is_absent = (lines == NO_LINE).any(axis=(0, 2))
         if is_absent.any():
             absent = [label for label, lacks in zip(keys.strategy.labels, is_absent, strict=True) if lacks]
             what = f"Counted 0 for {state.name!r} under {listed(absent)}"

@@ -35,7 +35,8 @@ class NumberColumn:
     @cached_property
     def numbers(self) -> Array:
         """(lines,), with NaN where a cell holds no years."""
-        cells, mark = self.field.cells, self.notation.decimal
+        cells = self.field.cells
+        mark = self.notation.decimal
         kinds = set(map(type, cells))
         if kinds == {float}:
             return np.array(cells)
@@ -109,7 +110,8 @@ class Series:
 
     def cell(self, index: tuple[int, ...]) -> Any:
         """For one subgroup and strategy, as a problem file has it."""
-        years, line = self.years[index], self.lines[index][0]
+        years = self.years[index]
+        line = self.lines[index][0]
         if line != NO_LINE and not self.figures.are_draws:
             return self.figures.written(self.figures.field.cells[line])
         return float(years[0]) if (years == years[0]).all() else {"draws": years.tolist()}

@@ -14,6 +14,8 @@ from weighup.files.sheets.years.fields import combinations, fields_of
 from weighup.files.sheets.years.keys import headed_keys
 from weighup.guesses import Guess
 
+LEAST_CROSSING = 1.3  # pairs for each name; 2 in a whole table, but a faulty row or a note leaves gaps
+
 
 def as_years(table: SheetGrid, reading: Reading) -> SheetGrid | None:
     """The table, with a note if this was a guess. None for a table of options."""
@@ -57,7 +59,6 @@ def _crossing(table: SheetGrid, reading: Reading) -> str | None:
         return None
     strategies, others = len(keys.strategy.labels), len(other.labels)
     pairs = combinations([keys.strategy, other])
-    # A faulty row, or a note below the table, leaves a few gaps.
-    if min(strategies, others) < 2 or pairs < 1.3 * max(strategies, others):
+    if min(strategies, others) < 2 or pairs < LEAST_CROSSING * max(strategies, others):
         return None
     return f"each {keys.strategy.key!r} comes again for each {other.key!r}"

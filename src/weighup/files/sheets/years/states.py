@@ -105,7 +105,8 @@ def _candidate(series: Series, reading: Reading) -> StateColumn:
 
 def _judged(sheet: Sheet, candidate: StateColumn, candidates: list[StateColumn]) -> str:
     """A heading and the cells must agree for a column to be left out. Either alone raises a doubt."""
-    series, reading = candidate.series, sheet.reading
+    series = candidate.series
+    reading = sheet.reading
     parts = [each for each in candidates if each is not candidate and not each.is_result]
     parts = [each for each in parts if each.way != "burden"]
     total = _as_total(series, parts)
