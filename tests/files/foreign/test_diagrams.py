@@ -166,3 +166,9 @@ def test_a_format_that_is_not_read_is_refused_by_name(folder, name, content, mes
     (folder / name).write_text(content)
     with pytest.raises(InputError, match=f"^{name}: {message}"):
         weighup.load(name)
+
+
+def test_an_openmarkov_file_with_no_network_says_so(folder):
+    (folder / "d.pgmx").write_text("<ProbModelXML/>")
+    with pytest.raises(weighup.InputError, match="holds no network"):
+        weighup.load("d.pgmx")

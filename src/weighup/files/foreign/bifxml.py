@@ -8,12 +8,11 @@ from weighup.files.foreign.sketch import Sketch
 
 
 def read_bifxml(root: Element) -> Sketch:
-    sketch, kinds = Sketch(may_forget=True), {}
+    sketch = Sketch(may_forget=True)
+    kinds = {}
     for variable in root.iter("VARIABLE"):
-        kind, states = (
-            variable.get("TYPE", "nature").lower(),
-            [state.text for state in variable.findall("OUTCOME")],
-        )
+        kind = variable.get("TYPE", "nature").lower()
+        states = [state.text for state in variable.findall("OUTCOME")]
         name = sketch.declare(variable.findtext("NAME"), None if kind == "utility" else states)
         if kind not in ("nature", "chance", "decision", "utility"):
             raise InputError(f"the node {name!r} is of the type {kind!r}, which is not supported")

@@ -23,6 +23,7 @@ LINKS = {
     "relative-cloglog-normal": "cloglog",
     "relative-survival": "log",
 }
+INTERVAL_WIDTH = 3.92  # standard errors in a 95% interval
 # Each with its parameters, and how many of them, from the first, are in the criterion's units.
 DISTRIBUTIONS = {
     "dnorm": ("normal({}, {})", ("mu", "sigma"), 2),
@@ -53,16 +54,16 @@ def _read(data: Mapping[str, Any], name: str, reading: Reading) -> Source:
     document["criteria"] = {title: {} for title in criteria.values()}
     document["options"] = {title: {} for title in selection.options.values()}
     guesses = list(selection.guesses)
-    for title in filter(sources.__contains__, criteria.values()):
-        with faults.at("criteria", title):
-            guesses += _add_criterion(document, title, sources[title], options)
+    for title in criteria.values():
+        if title in sources:
+            with faults.at("criteria", title):
+                guesses += _add_criterion(document, title, sources[title], options)
     preferences = data.get("preferences") or []
-    with faults.at("preferences"):
-        if known := [
-            _statement(each, criteria)
-            for each in (preferences.values() if isinstance(preferences, dict) else preferences)
-        ]:
-            document["known"] = known
+    if isinstance(preferences, dict):
+        preferences = list(preferences.values())
+    if preferences:
+        with faults.at("preferences"):
+            document["known"] = [_statement(each, criteria) for each in preferences]
     # drugis only lays out its tables by the groups, so they weigh nothing unless that is asked for.
     if reading.tree:
         with faults.at():
@@ -86,7 +87,8 @@ def _selected(
     entries: dict[str, list[Any]] = {key: [] for key in criteria}
     for entry in data["performanceTable"]:
         entries[entry.get("criterion", entry.get("criterionUri"))].append(entry)
-    selection, sources = Selection(options, replace(reading, data_sources=stated)), {}
+    selection = Selection(options, replace(reading, data_sources=stated))
+    sources = {}
     # What is stated comes first, since the options that it leaves out can settle the rest.
     for key, title in sorted(criteria.items(), key=lambda item: item[1] not in stated):
         if title not in ignored:
@@ -104,15 +106,15 @@ def _titles(entries: Mapping[str, Any]) -> dict[str, str]:
 def _add_criterion(
     document: dict[str, Any], title: str, source: DataSource, options: Mapping[str, str]
 ) -> list[Guess]:
-    unit, function = Unit(source.settings, source.measurements, title), source.settings.get("pvf") or {}
+    unit = Unit(source.settings, source.measurements, title)
+    function = source.settings.get("pvf") or {}
     ends = function.get("range") or []
     knots = [unit.knot(value) for value in [*ends[:1], *function.get("cutoffs", []), *ends[1:]]]
     section = {"description": source.settings.get("description"), "unit": unit.label}
     section |= _value_function(function, knots)
     document["criteria"][title] = {key: value for key, value in section.items() if value}
-    if not all(0 <= read_number(knot) <= 1 for knot in knots) and any(
-        m.is_chance for m in source.measurements
-    ):
+    passes_certainty = not all(0 <= read_number(knot) <= 1 for knot in knots)
+    if passes_certainty and any(each.is_chance for each in source.measurements):
         document["criteria"][title]["risk"] = False  # "150 in 100" would make no sense
     rows = document["options"]
     for measurement in source.measurements:
@@ -126,7 +128,8 @@ def _add_criterion(
 
 
 def _unused(title: str, source: DataSource) -> Iterator[Guess]:
-    where, function = f"criterion {title!r}", source.settings.get("pvf") or {}
+    where = f"criterion {title!r}"
+    function = source.settings.get("pvf") or {}
     if function.get("range") and "direction" not in function:
         overrule = "To use it, give worst and best in a problem file that is 'from' this one."
         yield Guess(f"The range of {title!r} is not used", where, "it has no direction", overrule)
@@ -144,7 +147,8 @@ def _value_function(function: Mapping[str, Any], levels: list[str]) -> dict[str,
     if not function.get("range"):
         return {"better": "higher" if rising else "lower"}
     if function.get("type", "linear") == "linear":
-        return {"worst": levels[0 if rising else -1], "best": levels[-1 if rising else 0]}
+        low, high = levels[0], levels[-1]
+        return {"worst": low, "best": high} if rising else {"worst": high, "best": low}
     if (
         function["type"] not in ("piecewise-linear", "piece-wise-linear")
         or len(function["values"]) != len(levels) - 2
@@ -153,7 +157,8 @@ def _value_function(function: Mapping[str, Any], levels: list[str]) -> dict[str,
             f"the value function {function['type']!r} is not supported, or its values and cutoffs differ in "
             "number"
         )
-    return {"values": dict(zip(levels, [int(not rising), *function["values"], int(rising)], strict=True))}
+    values = [0, *function["values"], 1] if rising else [1, *function["values"], 0]
+    return {"values": dict(zip(levels, values, strict=True))}
 
 
 def _cell(measured: Mapping[str, Any], level: Callable[[Any], str]) -> Any:
@@ -164,14 +169,15 @@ def _cell(measured: Mapping[str, Any], level: Callable[[Any], str]) -> Any:
         if "stdErr" in measured:
             return f"normal({level(measured['value'])}, {level(measured['stdErr'])})"
         width = read_number(measured["upperBound"]) - read_number(measured["lowerBound"])
-        return f"normal({level(measured['value'])}, {level(width / 3.92)})"
+        return f"normal({level(measured['value'])}, {level(width / INTERVAL_WIDTH)})"
     if kind not in DISTRIBUTIONS:
         raise InputError(f"the measurement type {kind!r} is not supported")
-    (pattern, names, scaled), parameters = DISTRIBUTIONS[kind], measured["parameters"]
-    text = pattern.format(
-        *(level(parameters[name]) if k < scaled else parameters[name] for k, name in enumerate(names))
-    )
-    return {"hazard": text, **_survival(parameters)} if kind == "dsurv" and _survival(parameters) else text
+    pattern, names, scaled = DISTRIBUTIONS[kind]
+    parameters = measured["parameters"]
+    arguments = [parameters[name] for name in names]
+    text = pattern.format(*map(level, arguments[:scaled]), *arguments[scaled:])
+    survival = _survival(parameters) if kind == "dsurv" else {}
+    return {"hazard": text, **survival} if survival else text
 
 
 def _survival(parameters: Mapping[str, Any]) -> dict[str, Any]:

@@ -81,7 +81,8 @@ class Selection:
         ]
         if not named:
             raise InputError(unknown("data source", name, [each.name for each in sources]))
-        source, kept = named[0], self._measured(named[0])
+        source = named[0]
+        kept = self._measured(source)
         if lacking := [title for key, title in self.options.items() if key not in kept]:
             why = f"the data source {source.name!r} has no measurement of {criterion!r} for {listed(lacking)}"
             if len(kept) < 2:

@@ -28,7 +28,8 @@ def recall_guesses(document: dict[str, Any], reading: Reading) -> list[Guess]:
         return []
     needy = _first_to_need_recall(diagram, default=next(iter(history)))
     decision = needy or next(iter(history))
-    where, gap = f"node {decision!r}", f"the file does not let {decision!r} see {listed(history[decision])}"
+    where = f"node {decision!r}"
+    gap = f"the file does not let {decision!r} see {listed(history[decision])}"
     if not needy:
         return [Guess(WHAT, where, f"{gap}, but with its utilities the best value is the same", OVERRULE)]
     doubt = Doubt.about(

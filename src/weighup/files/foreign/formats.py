@@ -10,7 +10,8 @@ from weighup.errors import InputError, unknown
 from weighup.files.faults import Faults
 from weighup.files.foreign.base import Content, FileFormat, JsonFormat, XmlFormat
 from weighup.files.foreign.forgetting import recall_guesses
-from weighup.files.foreign.sketch import Sketch, parse_xml
+from weighup.files.foreign.sketch import Sketch
+from weighup.files.foreign.xml_trees import parse_xml
 from weighup.files.reading import Reading, Source
 from weighup.files.storage import read_bytes, read_text
 
@@ -79,7 +80,8 @@ def read_foreign(path: Path, name: str, reading: Reading) -> Source | None:
         document = content.document(path.stem)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    faults, guesses = Faults(name), content.guesses
+    faults = Faults(name)
+    guesses = list(content.guesses)
     if content.may_forget:
         with faults.at():
             guesses += recall_guesses(document, reading)

@@ -5,13 +5,14 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from weighup.errors import InputError, unknown
+from weighup.errors import InputError
 from weighup.files.foreign.base import XmlFormat
 from weighup.files.foreign.sketch import Sketch, as_numbers
 from weighup.files.guesses import Guess
 from weighup.numerics import Array
 
 WITH_STATES = ("cpt", "deterministic", "noisymax", "decision")
+ROUNDING = 0.011  # how far from 1 a row may sum, as three of 0.33 do
 # What an expression may hold that has more than one convention, how it is read, and how to be explicit.
 CONVENTIONS = {
     r"\blog ?\(": ("Log with no base is the natural logarithm", "For base 10, write Log10."),
@@ -20,7 +21,7 @@ CONVENTIONS = {
 
 
 def read_xdsl(root: Element) -> Sketch:
-    nodes, sketch = root.findall("nodes/*"), Sketch()
+    nodes = root.findall("nodes/*")
     if root.find("dynamic") is not None or any("dynamic" in node.attrib for node in nodes):
         raise InputError("a dynamic network is not supported; unroll it in GeNIe and save the result")
     for node in nodes:
@@ -28,13 +29,11 @@ def read_xdsl(root: Element) -> Sketch:
             raise InputError(
                 f"the node {node.get('id')!r} is of the type <{node.tag}>, which is not supported"
             )
-    names = [
-        sketch.declare(
-            node.get("id"),
-            [state.get("id") for state in node.findall("state")] if node.tag in WITH_STATES else None,
-        )
-        for node in nodes
-    ]
+    sketch = Sketch()
+    names = []
+    for node in nodes:
+        states = [state.get("id") for state in node.findall("state")]
+        names.append(sketch.declare(node.get("id"), states if node.tag in WITH_STATES else None))
     for name, node in zip(names, nodes, strict=True):
         parents = node.findtext("parents", "").split()
         match node.tag:
@@ -65,12 +64,12 @@ def read_xdsl(root: Element) -> Sketch:
 
 
 def _deterministic(sketch: Sketch, name: str, parents: list[str], node: Element) -> Array:
-    states, results = sketch.states[name], node.findtext("resultingstates", "").split()
-    sketch.shape(name, [*parents, name])
-    for state in set(results) - set(states):
-        raise InputError(f"the node {name!r}: {unknown('state', state, states)}")
+    *_, count = sketch.shape(name, [*parents, name])
+    states = sketch.states[name]
+    results = node.findtext("resultingstates", "").split()
+    sketch.check_states(name, results)
     positions = sketch.table(name, parents, [str(states.index(state)) for state in results])
-    return np.asarray(np.eye(len(states))[positions.astype(int)])
+    return np.asarray(np.eye(count)[positions.astype(int)])
 
 
 def _noisy_max(sketch: Sketch, name: str, parents: list[str], node: Element) -> Array:
@@ -80,16 +79,18 @@ def _noisy_max(sketch: Sketch, name: str, parents: list[str], node: Element) -> 
     if len(strengths) != sum(sizes) or len(parameters) != (sum(sizes) + 1) * states:
         raise InputError(f"the node {name!r} has the wrong number of strengths or parameters")
     no_stronger = np.cumsum(parameters.reshape(-1, states)[:, ::-1], axis=1)[:, ::-1]
-    if parameters.min() < 0 or np.abs(no_stronger[:, 0] - 1).max() > 0.011:
+    if parameters.min() < 0 or np.abs(no_stronger[:, 0] - 1).max() > ROUNDING:
         raise InputError(f"the node {name!r} has a row of parameters that does not sum to 1")
-    table, start = no_stronger[-1], 0
+    table = no_stronger[-1]
+    start = 0
     for size in sizes:
         # A parent's rows follow the order of its strengths, not of its states.
         order = strengths[start : start + size]
         if sorted(order) != list(range(size)):
             raise InputError(f"the node {name!r} has strengths that do not list each parent state once")
-        table, start = table[..., None, :] * no_stronger[start + np.argsort(order)], start + size
-    return np.asarray(-np.diff(table, axis=-1, append=0).round(15) + 0.0)
+        table = table[..., None, :] * no_stronger[start + np.argsort(order)]
+        start += size
+    return np.asarray(-np.diff(table, axis=-1, append=0).round(15) + 0.0)  # adding 0 turns -0.0 into 0.0
 
 
 def _expression(sketch: Sketch, name: str, parents: list[str], node: Element) -> str:
@@ -109,9 +110,8 @@ def _weighted(name: str, parents: list[str], node: Element) -> str:
     weights = as_numbers(name, node.findtext("weights")).tolist()
     if len(weights) != len(parents):
         raise InputError(f"the node {name!r} has {len(weights)} weights for {len(parents)} parents")
-    return (
-        " + ".join(f"{weight!r} * {parent}" for weight, parent in zip(weights, parents, strict=True)) or "0"
-    )
+    terms = [f"{weight!r} * {parent}" for weight, parent in zip(weights, parents, strict=True)]
+    return " + ".join(terms) or "0"
 
 
 FORMATS = (XmlFormat((".xdsl",), "smile", read_xdsl),)

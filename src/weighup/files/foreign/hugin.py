@@ -16,12 +16,16 @@ TOKEN = re.compile(r'%[^\n]*|"(?:[^"\\]|\\.)*+"|[(){}|=;]|[^\s(){}|=;"%]+|"', re
 
 class Tokens:
     def __init__(self, text: str) -> None:
-        self._text, self._matches, self._position, self._count = text, TOKEN.finditer(text), 0, 0
+        self._text = text
+        self._matches = TOKEN.finditer(text)
+        self._position = 0
+        self._count = 0
 
     def next(self) -> str:
         """Empty at the end."""
         for match in self._matches:
-            self._position, self._count = match.start(), self._count + 1
+            self._position = match.start()
+            self._count += 1
             if self._count > MOST_VALUES:
                 raise InputError(f"more than the limit of {MOST_VALUES:,} values")
             if not match[0].startswith("%"):
@@ -46,11 +50,14 @@ class Tokens:
         return found
 
     def fault(self, cause: str) -> InputError:
-        return InputError(f"line {self._text.count(chr(10), 0, self._position) + 1}: {cause}")
+        line = self._text.count("\n", 0, self._position) + 1
+        return InputError(f"line {line}: {cause}")
 
 
 def read_net(text: str) -> Sketch:
-    tokens, sketch, kinds = Tokens(text), Sketch(may_forget=True), {}
+    tokens = Tokens(text)
+    sketch = Sketch(may_forget=True)
+    kinds = {}
     potentials: list[tuple[str, list[str], dict[str, list[str]]]] = []
     while first := tokens.next():
         match [first, *tokens.until("{")]:
@@ -69,11 +76,10 @@ def read_net(text: str) -> Sketch:
                 potentials.append((name, parents, tokens.attributes()))
             case words:
                 raise tokens.fault(f"{' '.join(words)[:60]!r} is not supported")
-    with_potential, without_data = {name for name, _, _ in potentials}, []
-    for name, parents, found in [
-        *potentials,
-        *((name, [], {}) for name in kinds if name not in with_potential),
-    ]:
+    with_potential = {name for name, _, _ in potentials}
+    potentials += [(name, [], {}) for name in kinds if name not in with_potential]
+    without_data = []
+    for name, parents, found in potentials:
         if name not in kinds:
             raise InputError(unknown("node", name, kinds))
         if kinds[name] == "decision":
@@ -88,7 +94,10 @@ def read_net(text: str) -> Sketch:
             usual = 0.0 if kinds[name] == "utility" else 1 / len(sketch.states[name])
             table = np.full(sketch.shape(name, scope), usual)
             without_data.append(name)
-        (sketch.utility if kinds[name] == "utility" else sketch.chance)(name, parents, table)
+        if kinds[name] == "utility":
+            sketch.utility(name, parents, table)
+        else:
+            sketch.chance(name, parents, table)
     if without_data:
         what = f"Chances are taken as equal, and utilities as 0, for {listed(without_data)}"
         why = "that is Hugin's rule for a node with no table"

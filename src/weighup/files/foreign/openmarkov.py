@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from weighup.decisions.diagrams.factors import Factor
-from weighup.errors import InputError, listed, unknown
+from weighup.errors import InputError, listed
 from weighup.files.diagram_file.rows import row_name
 from weighup.files.foreign.base import XmlFormat
 from weighup.files.foreign.openmarkov_distributions import Distributed, Distributions
@@ -18,7 +18,7 @@ from weighup.numerics import Array
 TOTAL = "All criteria"
 
 
-class _Distributed(NamedTuple):
+class _UncertainNode(NamedTuple):
     """A node with distributions on some of its cells."""
 
     parents: list[str]
@@ -28,42 +28,15 @@ class _Distributed(NamedTuple):
 
 
 def read_pgmx(root: Element) -> Sketch:
-    net, sketch, roles = root.find("ProbNet"), Sketch(), {}
-    if net is None or net.get("type") != "InfluenceDiagram":
-        raise InputError(
-            f"the network type {net is not None and net.get('type')!r} is not supported, only "
-            "InfluenceDiagram"
-        )
-    # OpenMarkov saves an evidence case even when it holds no finding.
-    for tag, content in (("Evidence", "EvidenceCase/*"), ("Policies", "*")):
-        if root.find(f"{tag}/{content}") is not None:
-            raise InputError(f"<{tag}> is not supported; remove it in OpenMarkov")
+    net = _supported_net(root)
+    sketch = Sketch()
+    roles = {}
     criteria = {}
     for variable in net.findall("Variables/Variable"):
-        role, states = variable.get("role"), [state.get("name") for state in variable.findall("States/State")]
-        if (
-            "timeSlice" in variable.attrib
-            or role not in ("chance", "decision", "utility")
-            or (role != "utility" and not states)
-        ):
-            raise InputError(
-                f"the variable {_name(variable)!r} is numeric or temporal, which is not supported"
-            )
-        roles[sketch.declare(_name(variable), None if role == "utility" else states)] = role
-        criteria[_name(variable)] = _name(variable.find("Criterion"))
-    parents: dict[str, list[str]] = {name: [] for name in roles}
-    for link in net.findall("Links/Link"):
-        ends = [_name(end) for end in link.findall("Variable")]
-        if (
-            len(link) != 2
-            or len(ends) != 2
-            or link.get("directed") == "false"
-            or not set(ends) <= roles.keys()
-        ):
-            raise InputError(
-                f"the link {' -> '.join(ends)} is undirected, restricted or loose, which is not supported"
-            )
-        parents[ends[1]].append(ends[0])
+        name = _declare(sketch, variable)
+        roles[name] = variable.attrib["role"]
+        criteria[name] = _name(variable.find("Criterion"))
+    parents = _parents(net, roles)
     parts: set[str] = set()
     distributed = {}
     for potential in net.findall("Potentials/Potential"):
@@ -83,24 +56,63 @@ def read_pgmx(root: Element) -> Sketch:
             )
         scope = (*parents[name], name) if roles[name] == "chance" else tuple(parents[name])
         table = np.broadcast_to(_table(sketch, name, scope, potential, {}), sketch.shape(name, scope))
-        (sketch.chance if roles[name] == "chance" else sketch.utility)(name, parents[name], table)
+        if roles[name] == "chance":
+            sketch.chance(name, parents[name], table)
+        else:
+            sketch.utility(name, parents[name], table)
         if potential.find(".//UncertainValues/*") is not None:
             cells: list[Distributed | None] = [None]
             numbers = np.broadcast_to(_table(sketch, name, scope, potential, {}, cells), table.shape)
-            distributed[name] = _Distributed(parents[name], table, numbers.astype(int), cells)
+            distributed[name] = _UncertainNode(parents[name], table, numbers.astype(int), cells)
     for name in roles:
         if roles[name] == "decision":
             sketch.decision(name, parents[name])
-    _add_scales(
-        sketch,
-        root,
-        {name: criteria[name] for name in roles if roles[name] == "utility" and name not in parts},
-    )
+    totals = [name for name in roles if roles[name] == "utility" and name not in parts]
+    _add_scales(sketch, root, {name: criteria[name] for name in totals})
     _add_distributions(sketch, distributed)
     return sketch
 
 
-def _add_distributions(sketch: Sketch, nodes: Mapping[str, _Distributed]) -> None:
+def _supported_net(root: Element) -> Element:
+    net = root.find("ProbNet")
+    if net is None:
+        raise InputError("holds no network (<ProbNet>)")
+    if net.get("type") != "InfluenceDiagram":
+        raise InputError(f"the network type {net.get('type')!r} is not supported, only InfluenceDiagram")
+    # OpenMarkov saves an evidence case even when it holds no finding.
+    for tag, content in (("Evidence", "EvidenceCase/*"), ("Policies", "*")):
+        if root.find(f"{tag}/{content}") is not None:
+            raise InputError(f"<{tag}> is not supported; remove it in OpenMarkov")
+    return net
+
+
+def _declare(sketch: Sketch, variable: Element) -> str:
+    role = variable.get("role")
+    states = [state.get("name") for state in variable.findall("States/State")]
+    is_supported = role == "utility" or (role in ("chance", "decision") and bool(states))
+    if "timeSlice" in variable.attrib or not is_supported:
+        raise InputError(f"the variable {_name(variable)!r} is numeric or temporal, which is not supported")
+    return sketch.declare(_name(variable), None if role == "utility" else states)
+
+
+def _parents(net: Element, roles: Mapping[str, str]) -> dict[str, list[str]]:
+    parents: dict[str, list[str]] = {name: [] for name in roles}
+    for link in net.findall("Links/Link"):
+        ends = [_name(end) for end in link.findall("Variable")]
+        if (
+            len(link) != 2
+            or len(ends) != 2
+            or link.get("directed") == "false"
+            or not set(ends) <= roles.keys()
+        ):
+            raise InputError(
+                f"the link {' -> '.join(ends)} is undirected, restricted or loose, which is not supported"
+            )
+        parents[ends[1]].append(ends[0])
+    return parents
+
+
+def _add_distributions(sketch: Sketch, nodes: Mapping[str, _UncertainNode]) -> None:
     found = Distributions([*sketch.states, *sketch.utility_names])
     for name, (parents, stated, numbers, cells) in nodes.items():
         is_chance = name in sketch.states
@@ -149,13 +161,11 @@ def _table(
     cells: list[Distributed | None] | None = None,
 ) -> Any:
     """Ready to broadcast over the scope. With `cells`, it lists the distributions there, and gives places."""
-    kind, own = (
-        potential.get("type"),
-        [other for other in _variables(potential) if other != name or name in scope],
-    )
+    kind = potential.get("type")
+    own = [other for other in _variables(potential) if other != name or name in scope]
     shape = sketch.shape(name, scope)
-    for other in set(own) - set(scope):
-        raise InputError(f"the node {name!r} has a table over {other!r}, which is not linked to it")
+    if unlinked := [other for other in own if other not in scope]:
+        raise InputError(f"the node {name!r} has a table over {unlinked[0]!r}, which is not linked to it")
     if kind == "UnivariateDistr" and potential.get("distribution") == "Exact" and name not in scope:
         if set(potential.findtext("Functions", "").split()) - {'"1"'}:
             raise InputError(f"the node {name!r} has <Functions>, which are not supported")
@@ -176,18 +186,23 @@ def _table(
             f"the node {name!r} has a potential of the type {potential.get('distribution', kind)!r}, which "
             "is not supported"
         )
-    top, table, covered = _name(potential.find("TopVariable")), np.zeros(shape), np.array(0)
+    top = _name(potential.find("TopVariable"))
+    table = np.zeros(shape)
+    covered = np.array(0)
     for branch in potential.findall("Branches/Branch"):
-        inner, reference = branch.find("Potential"), branch.findtext("Reference", "").strip()
+        inner = branch.find("Potential")
+        reference = branch.findtext("Reference", "").strip()
         if top not in scope or (inner is None and reference not in labelled):
             raise InputError(
                 f"the node {name!r} has a tree with a numeric variable or a forward reference, which is not "
                 "supported"
             )
         below = labelled[reference] if inner is None else _table(sketch, name, scope, inner, labelled, cells)
-        labelled[branch.findtext("Label", "").strip() or " "] = below
+        if label := branch.findtext("Label", "").strip():
+            labelled[label] = below
         here = _among(sketch, top, [_name(state) for state in branch.findall("States/State")], scope)
-        table, covered = np.where(here, below, table), covered + here
+        table = np.where(here, below, table)
+        covered = covered + here
     if not (covered == 1).all():
         raise InputError(
             f"the node {name!r} has a tree whose branches do not cover each state of {top!r} once"
@@ -209,8 +224,7 @@ def _listed(potential: Element, shape: tuple[int, ...], cells: list[Distributed 
 
 
 def _among(sketch: Sketch, name: str, states: list[str], scope: tuple[str, ...]) -> Any:
-    for state in set(states) - set(sketch.states[name]):
-        raise InputError(f"the node {name!r}: {unknown('state', state, sketch.states[name])}")
+    sketch.check_states(name, states)
     return Factor((name,), np.isin(sketch.states[name], states)).over(scope)
 
 
@@ -222,14 +236,14 @@ def _add_scales(sketch: Sketch, root: Element, criteria: dict[str, str]) -> None
         for scale in root.findall(f"{options}/Unicriterion/Scales/Scale")
     }
     chosen = root.findtext(f"{options}/SelectedAnalysisType", "UNICRITERION").strip()
-    if len(used := set(criteria.values())) > 1 and (chosen != "UNICRITERION" or not used <= scales.keys()):
+    used = set(criteria.values())
+    if len(used) > 1 and (chosen != "UNICRITERION" or not used <= scales.keys()):
         raise InputError(
             f"its criteria have no common scale ({chosen}); choose a unicriterion analysis in OpenMarkov"
         )
     if any(scales.get(criterion, 1) != 1 for criterion in used):
-        sketch.formula(
-            sketch.declare(TOTAL, None), " + ".join(f"{scales[c]!r} * {name}" for name, c in criteria.items())
-        )
+        terms = [f"{scales[criterion]!r} * {name}" for name, criterion in criteria.items()]
+        sketch.formula(sketch.declare(TOTAL, None), " + ".join(terms))
 
 
 FORMATS = (XmlFormat((".pgmx",), "ProbModelXML", read_pgmx),)

@@ -16,7 +16,8 @@ from weighup.files.diagram_file.uncertain import read_figure
 from weighup.files.limits import MOST_NODES
 from weighup.values.polynomials import add, constant
 
-AGREES, SAME = 0.005, 1e-9  # how near a mean is to its cell's stated value, relatively
+AGREES = 0.005  # a mean this near to its cell's stated value, relatively, is that value before rounding
+SAME = 1e-9  # and one this near was not even rounded
 USABLE_NAME = re.compile(r"(?!(rest|ask)$)[^\W\d][^()]{0,99}", re.IGNORECASE)
 
 # From OpenMarkov's arguments to a problem file's.

@@ -1,22 +1,19 @@
-"""What the diagram formats have in common: nodes with flat tables, and XML within limits."""
+"""What the diagram formats have in common: nodes with flat tables."""
 
-import io
 import math
 from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Any
-from xml.etree.ElementTree import Element, ParseError
 
 import numpy as np
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import iterparse
 
 from weighup.errors import InputError, unknown
 from weighup.files.guesses import Guess
-from weighup.files.limits import MOST_DEPTH, MOST_ELEMENTS, MOST_NODES, MOST_ROWS, MOST_STATES
+from weighup.files.limits import MOST_NODES, MOST_ROWS, MOST_STATES
 from weighup.numerics import Array
 
 MOST_NAMED_CHANCES = 8  # in a row; longer rows are plain lists
+MOST_AXES = 30  # of a table, which keeps within what NumPy allows
 
 
 class Sketch:
@@ -35,8 +32,11 @@ class Sketch:
 
     def declare(self, name: str | None, states: Sequence[str | None] | None) -> str:
         """A utility node has no states."""
-        if not (name := " ".join((name or "").split())) or name in self._declared:
-            raise InputError(f"the node {name!r} is declared twice" if name else "a node has no name")
+        name = " ".join((name or "").split())
+        if not name:
+            raise InputError("a node has no name")
+        if name in self._declared:
+            raise InputError(f"the node {name!r} is declared twice")
         if len(self._declared) >= MOST_NODES:
             raise InputError(f"more than the limit of {MOST_NODES:,} nodes")
         self._declared[name] = None
@@ -48,8 +48,16 @@ class Sketch:
                 raise InputError(f"the node {name!r} needs 1 to {MOST_STATES:,} states, all different")
         return name
 
-    def shape(self, name: str, scope: Iterable[str]) -> tuple[int, ...]:
-        for other in (scope := list(scope)):
+    def check_states(self, name: str, states: Iterable[str]) -> None:
+        """Raises InputError for a state that the node does not have."""
+        known = set(self.states[name])
+        for state in states:
+            if state not in known:
+                raise InputError(f"the node {name!r}: {unknown('state', state, self.states[name])}")
+
+    def shape(self, name: str, scope: Sequence[str]) -> tuple[int, ...]:
+        """Of the node's table over these nodes. Raises InputError if it cannot have one."""
+        for other in scope:
             if other not in self.states:
                 raise InputError(
                     f"the node {name!r}: {unknown('chance or decision node', other, self.states)}"
@@ -57,13 +65,13 @@ class Sketch:
         shape = tuple(len(self.states[other]) for other in scope)
         if len(set(scope)) < len(scope):
             raise InputError(f"the node {name!r} has a parent twice, or is its own parent")
-        if math.prod(shape) > 10 * MOST_ROWS or len(shape) > 30:
+        if math.prod(shape) > 10 * MOST_ROWS or len(shape) > MOST_AXES:
             raise InputError(
                 f"the node {name!r} has a table of more than the limit of {10 * MOST_ROWS:,} cells"
             )
         return shape
 
-    def table(self, name: str, scope: Iterable[str], numbers: str | Sequence[str] | None) -> Array:
+    def table(self, name: str, scope: Sequence[str], numbers: str | Sequence[str] | None) -> Array:
         """From numbers in which the last of the scope varies fastest."""
         shape = self.shape(name, scope)
         values = as_numbers(name, numbers)
@@ -81,12 +89,10 @@ class Sketch:
         self._add(self._nodes, name, {"states": states, **self._given(parents, "chance", rows)})
 
     def decision(self, name: str, parents: Sequence[str]) -> None:
-        self.shape(name, [name])
-        self._add(
-            self._nodes,
-            name,
-            {"decision": self.states[name], **({"observes": list(parents)} if parents else {})},
-        )
+        content = {"decision": self.states[name]}
+        if parents:
+            content["observes"] = list(parents)
+        self._add(self._nodes, name, content)
 
     def utility(self, name: str, parents: Sequence[str], table: Array) -> None:
         self._add(self._utilities, name, self._given(parents, "values", table.ravel().tolist()))
@@ -115,10 +121,10 @@ class Sketch:
         self._rows += len(rows)
         if self._rows > MOST_ROWS:
             raise InputError(f"its tables hold more than the limit of {MOST_ROWS:,} rows")
+        if not parents:
+            return {key: rows[0]}
         keys = map(", ".join, product(*(self.states[parent] for parent in parents)))
-        return (
-            {"given": list(parents), key: dict(zip(keys, rows, strict=True))} if parents else {key: rows[0]}
-        )
+        return {"given": list(parents), key: dict(zip(keys, rows, strict=True))}
 
     @staticmethod
     def _add(section: dict[str, Any], name: str, content: dict[str, Any]) -> None:
@@ -133,8 +139,9 @@ class Sketch:
         return [name for name in self._declared if name not in self._nodes and name not in self._utilities]
 
     def document(self, usual_title: str) -> dict[str, Any]:
-        for name in self.undefined():
-            raise InputError(f"the node {name!r} has no table")
+        """The content of a problem file."""
+        if undefined := self.undefined():
+            raise InputError(f"the node {undefined[0]!r} has no table")
         if not self._utilities:
             raise InputError("has no utility node, so it is not an influence diagram")
         return {
@@ -153,20 +160,3 @@ def as_numbers(name: str, numbers: str | Sequence[str] | None) -> Array:
     if not (np.abs(values) < 1e100).all():
         raise InputError(f"the node {name!r} has a number that is not finite")
     return values
-
-
-def parse_xml(data: bytes) -> Element:
-    depth = 0
-    try:
-        for count, (event, element) in enumerate(
-            iterparse(io.BytesIO(data.lstrip()), events=("start", "end"))
-        ):
-            depth += 1 if event == "start" else -1
-            if depth > MOST_DEPTH or count > 2 * MOST_ELEMENTS:
-                raise InputError(f"exceeds the limit of {MOST_DEPTH} levels or {MOST_ELEMENTS:,} elements")
-            element.tag = element.tag.rpartition("}")[2]
-    except DefusedXmlException:
-        raise InputError("declares XML entities, which can expand past any limit and are not read") from None
-    except (ParseError, LookupError, ValueError) as error:
-        raise (error if isinstance(error, InputError) else InputError(f"not valid XML: {error}")) from None
-    return element  # type: ignore[no-any-return]
