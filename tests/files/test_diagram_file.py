@@ -135,6 +135,7 @@ COST = {"given": "Take", "values": {"yes": -40, "no": 0}}
         umbrella(["dry", 70], {"low": 0}),
         umbrella(["-dry", -70]),
         umbrella(["ask", 70]),
+        umbrella(["dry", "wet"]) | {"elicit": {"dry": {}, "wet": {"high": 100}}},
         umbrella(["dry", "normal(70, 5)"]),
         umbrella(["dry", 0], Cost=COST),
         umbrella(["dry", 70], Total={"is": "U / 100"}),

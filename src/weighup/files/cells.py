@@ -50,6 +50,7 @@ def read_number(value: Any) -> float:
 
 
 def read_cell(value: Any, unit: str = "") -> CellAsRead:
+    """An exact or uncertain level, in any of the ways of writing one."""
     if type(value) in (int, float) and abs(value) < LARGEST:
         return CellAsRead(float(value))
     if isinstance(value, dict):
@@ -129,6 +130,7 @@ def _distribution(name: str, arguments: str) -> Cell:
 
 
 def read_chances(chances: Any, level_of: Callable[[Any], float]) -> measurements.Discrete:
+    """From `level: chance` entries, rescaled if rounding keeps them from summing to 1."""
     if not isinstance(chances, dict) or not chances:
         raise InputError("expected 'level: chance' entries")
     shares = np.array([read_number(chance) for chance in chances.values()])

@@ -82,7 +82,8 @@ def read_column(
         return column
     criterion, found = column
     with faults.at(*place):
-        stand_in, by_option = like_the_others(criterion, found), dict(zip(known, found, strict=True))
+        stand_in = like_the_others(criterion, found)
+        by_option = dict(zip(known, found, strict=True))
         return criterion, [by_option.get(option, stand_in) for option in cells]
     return None
 
@@ -98,10 +99,8 @@ def _plain_column(
         _check_one_scale(section)
         numbers = np.array(list(cells.values()), dtype=float)
         # Its ends, and whether any number is a fraction, are all that the criterion depends on.
-        telling = [
-            read_cell(float(each))
-            for each in (numbers.min(), numbers.max(), *numbers[numbers != numbers.round()][:1])
-        ]
+        fractions = numbers[numbers != numbers.round()]
+        telling = [read_cell(float(each)) for each in (numbers.min(), numbers.max(), *fractions[:1])]
         criterion = _numeric(name, section, telling)
         for each in telling:
             check_scale(mean_of(each.cell), False, criterion)
@@ -125,8 +124,9 @@ def _any_column(
     with faults.at(*place):
         _check_one_scale(section)
     for key in ("labels", "unordered"):
-        with faults.at(*place, key):
-            labels = labels if getattr(section, key) is None else _labels(section)
+        if getattr(section, key) is not None:
+            with faults.at(*place, key):
+                labels = _labels(section)
     if len(faults) > before:
         return None
     readings = {}
@@ -235,16 +235,13 @@ def _numeric(name: str, section: CriterionSection, readings: list[CellAsRead]) -
     elif section.better:
         percent = any(reading.percent for reading in readings)
         # Stray plain numbers in a column of percentages must not stretch the range that checks them.
-        ends = [
-            end
-            for r in readings
-            if r.percent == percent or abs(mean_of(r.cell)) < 1
-            for end in interval_of(r.cell)
-        ]
+        on_scale = [each for each in readings if each.percent == percent or abs(mean_of(each.cell)) < 1]
+        ends = [end for each in on_scale for end in interval_of(each.cell)]
         low, high = min(ends, default=0.0), max(ends, default=1.0)
         if low == high and len({mean_of(reading.cell) for reading in readings}) > 1:
             raise InputError("some cells have % and some do not; write them all the same way")
-        knots, knot_values = (low, high) if section.better == "higher" else (high, low), (0.0, 1.0)
+        knots = (low, high) if section.better == "higher" else (high, low)
+        knot_values = (0.0, 1.0)
     else:
         raise InputError(
             "give worst and best, or 'better: higher' or 'lower', levels, labels, unordered or peak_between"
@@ -259,12 +256,13 @@ def _numeric(name: str, section: CriterionSection, readings: list[CellAsRead]) -
     least_step = max(SMALLEST_RANGE * max(map(abs, knots)), 1e-100)
     if step is not None and step < least_step:
         raise InputError(f"step is {step:g}; for these levels it must be at least {least_step:g}")
-    counts = not percent and all(
-        isinstance(x, float) and x.is_integer() for x in (*knots, *levels, *(r.cell for r in readings))
-    )
-    if step is None and counts and abs(knots[-1] - knots[0]) > 1:
+    all_levels = (*knots, *levels, *(reading.cell for reading in readings))
+    is_count = not percent and all(isinstance(each, float) and each.is_integer() for each in all_levels)
+    if step is None and is_count and abs(knots[-1] - knots[0]) > 1:
         step = 1.0
-    risk = percent and any(reading.risk for reading in readings) if section.risk is None else section.risk
+    risk = section.risk
+    if risk is None:
+        risk = percent and any(reading.risk for reading in readings)
     if section.risk and not all(0 <= knot <= 1 for knot in knots):
         raise InputError("a risk's levels must lie from 0% to 100%")
     unit = "" if percent and section.unit == "%" else section.unit
@@ -348,7 +346,8 @@ def _value_function(section: CriterionSection) -> tuple[dict[float, float], list
             raise InputError(
                 f"the level {level} has two values" if section.values else "worst and best are the same"
             )
-    levels = sorted(points, reverse=bool(points) and points[min(points)] > points[max(points)])
+    is_lower_better = bool(points) and points[min(points)] > points[max(points)]
+    levels = sorted(points, reverse=is_lower_better)
     if any(points[worse] > points[better] for worse, better in pairwise(levels)):
         raise InputError("values must rise steadily from 0 at the worst level to 1 at the best")
     return {level: points[level] for level in levels}, stated
@@ -366,6 +365,7 @@ def _peak_range(section: CriterionSection) -> tuple[dict[float, float], list[Cel
 
 
 def read_effects(section: EffectsSection, options: Sequence[str]) -> dict[str, CellAsRead]:
+    """A cell for each option that it has a mean for. They share their draws."""
     for option in section.means:
         if option not in options:
             raise InputError(unknown("option", option, options))
@@ -395,6 +395,7 @@ def read_effects(section: EffectsSection, options: Sequence[str]) -> dict[str, C
 
 
 def read_covariance(rows: Sequence[Sequence[float]], size: int) -> Array:
+    """(size, size), symmetric and positive semi-definite but for rounding."""
     if len(rows) != size or any(len(row) != size for row in rows):
         raise InputError(f"the covariance must have {size} rows of {size} numbers")
     matrix = np.array(rows, dtype=float)

@@ -49,8 +49,8 @@ class Fault:
 
     def to_dict(self) -> dict[str, Any]:
         fixes = [each._asdict() for each in self.fixes]
-        told = {"source": self.source, **where_as_dict(self.where), "place": list(self.place)}
-        return told | {"cause": self.cause, "settings": fixes, "repeats": self.repeats}
+        located = {"source": self.source, **where_as_dict(self.where), "place": list(self.place)}
+        return located | {"cause": self.cause, "settings": fixes, "repeats": self.repeats}
 
 
 class Refusal(InputError):
@@ -66,6 +66,8 @@ class Refusal(InputError):
 
 
 class Faults:
+    """Those found so far in one source. Its length counts repeats too."""
+
     def __init__(self, source: str, locate: Locator = lambda place: "") -> None:
         self.source, self._locate = source, locate
         self._found: dict[Hashable, Fault] = {}

@@ -15,6 +15,7 @@ class Heading(Section):
     description: str = ""
     about: dict[str, str] = {}
     notes: list[str] = []
+    ignored: list[str] = []  # a sheet's columns and options, for a saved interview to leave out again
     classic: bool = False
     prior: Any = None
     study: Any = None

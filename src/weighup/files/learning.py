@@ -29,6 +29,7 @@ def people_in(
     encoding: str | None = None,
     decimal: str | None = None,
 ) -> Ratings:
+    """From a file, a DataFrame or a (people, names) array."""
     if isinstance(source, str | os.PathLike):
         return read_people(read_grids(checked_path(source), sheet, encoding), problem, columns, by, decimal)
     if hasattr(source, "columns"):
@@ -49,6 +50,7 @@ def learn_from(
     progress: StepProgress,
     **sheet: Any,
 ) -> Learned:
+    """A prior: from a table of people's values directly, or from their choices by a population's fit."""
     from weighup.files.populations import holds_interviews, panel_from
     from weighup.populations.account import fitted
 

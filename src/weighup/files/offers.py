@@ -13,6 +13,7 @@ MOST_VARIANTS = 24  # an aid carries each one's figures, and must stay small
 
 
 def with_parameters(problem: Problem, values: Mapping[str, str]) -> Problem:
+    """The problem read again, with these `set` too."""
     if not values:
         return problem
     return build_problem(

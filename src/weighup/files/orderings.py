@@ -23,7 +23,8 @@ def read_orderings(
     """Over the `unknowns`. One that is `fixed` bounds its neighbours."""
     names = [unknown.name for unknown in unknowns]
     below: dict[str, list[str]] = {}
-    statements, kept = [], [everything.index(name) for name in names]
+    statements = []
+    kept = [everything.index(name) for name in names]
     values = np.array([fixed.get(name, 0.0) for name in everything])
     for number, text in enumerate(texts):
         with faults.at("known", number):

@@ -42,7 +42,9 @@ def read_own_column(
     may_lack: bool,
 ) -> tuple[Criterion, list[Cell]] | None:
     """For the first of the cases. `varying` stands in for those of the `cells` that depend on them."""
-    before, own, sightings = len(faults), dict(cells), []
+    before = len(faults)
+    own = dict(cells)
+    sightings = []
     for option, cell_for in varying.items():
         for case in cases:
             try:

@@ -31,6 +31,7 @@ class Saved(NamedTuple):
 
 
 def holds_interviews(source: object) -> bool:
+    """Whether it is a saved interview or a folder, as opposed to a table."""
     if isinstance(source, str | os.PathLike):
         path = checked_path(source)
         return path.is_dir() or stored_format(path) == records.FORMAT
@@ -91,12 +92,13 @@ def _of_interviews(problem: Problem, interviews: Sequence[Saved], by: Sequence[s
     _check_repeats(interviews)
     variant = cache(lambda values: with_parameters(problem, dict(values)))
     declared = problem.document.get("parameters") or {}
-    ready, people = [saved.record.ready_for(problem) for saved in interviews], []
+    ready = [saved.record.ready_for(problem) for saved in interviews]
     own_problems = [
         variant(tuple((name, stated[name]) for name in declared if name in stated))
         for stated in map(_stated, ready)
     ]
     common = in_common(problem, own_problems)
+    people = []
     for record, saved, own in zip(ready, interviews, own_problems, strict=True):
         given = [exchange.answer for exchange in record.exchanges if exchange.answer != "skip"]
         if given and not any(isinstance(answer, str) for answer in given):

@@ -86,7 +86,8 @@ def read_saved_prior(data: Any, faults: Faults, place: Place) -> Prior:
     file = faults.section(SavedPrior, data, *place)
     faults.raise_any()
     assert file
-    count, found = len(file.names), {}
+    count = len(file.names)
+    found = {}
     if (
         len(file.ranges) != count
         or len(set(file.names)) != count
@@ -97,19 +98,7 @@ def read_saved_prior(data: Any, faults: Faults, place: Place) -> Prior:
     for key, content in [(("groups",), file.groups), *parts]:
         with faults.at(*place, *key):
             if section := faults.section(GaussiansSection, content, *place, *key):
-                shares = np.array(section.shares)
-                if [len(row) for row in section.means] != [count] * len(shares) or len(
-                    section.covariances
-                ) not in (1, len(shares)):
-                    raise InputError(
-                        f"expected {count} means and a covariance for each of {len(shares)} groups"
-                    )
-                if shares.min() < 0 or abs(shares.sum() - 1) > 1e-6:
-                    raise InputError("the shares must be at least 0 and sum to 1")
-                covariances = np.array([read_covariance(rows, count) for rows in section.covariances])
-                if np.linalg.eigvalsh(covariances).min() <= 0:
-                    raise InputError("a covariance is not positive definite")
-                found[key] = Gaussians(shares, np.array(section.means), covariances)
+                found[key] = _gaussians(section, count)
     curves = _curves(file.curves, faults, (*place, "curves"))
     faults.raise_any()
     bands = {level: found["bands", level] for level in file.bands}
@@ -127,6 +116,20 @@ def read_saved_prior(data: Any, faults: Faults, place: Place) -> Prior:
     )
 
 
+def _gaussians(section: GaussiansSection, count: int) -> Gaussians:
+    """Over `count` names. The groups may share one covariance."""
+    shares = np.array(section.shares)
+    means_fit = [len(row) for row in section.means] == [count] * len(shares)
+    if not means_fit or len(section.covariances) not in (1, len(shares)):
+        raise InputError(f"expected {count} means and a covariance for each of {len(shares)} groups")
+    if shares.min() < 0 or abs(shares.sum() - 1) > 1e-6:
+        raise InputError("the shares must be at least 0 and sum to 1")
+    covariances = np.array([read_covariance(rows, count) for rows in section.covariances])
+    if np.linalg.eigvalsh(covariances).min() <= 0:
+        raise InputError("a covariance is not positive definite")
+    return Gaussians(shares, np.array(section.means), covariances)
+
+
 def _curves(data: Mapping[str, Any], faults: Faults, place: Place) -> dict[str, UsualCurve]:
     curves = {}
     for name, content in data.items():
@@ -140,7 +143,8 @@ def _curves(data: Mapping[str, Any], faults: Faults, place: Place) -> dict[str, 
 def with_own_prior(problem: Problem, faults: Faults) -> Problem:
     """Reads the prior in the problem's document, and checks that all that is `set` means something."""
     document = problem.document
-    data, prior = document.get("prior"), None
+    data = document.get("prior")
+    prior = None
     with faults.at("prior"):
         if isinstance(data, dict) and "format" in data:
             check_version(data, FORMAT, VERSION)
@@ -148,17 +152,13 @@ def with_own_prior(problem: Problem, faults: Faults) -> Problem:
         else:
             prior = read_stated(problem, data, _stated_moments(problem, data), faults)
     faults.raise_any()
-    settable = [
-        *(document.get("parameters") or {}),
-        *([prior.covariate] if prior and prior.covariate else []),
-    ]
-    for name in problem.parameters.keys() - set(settable):
-        faults.add(
-            ("set", name),
-            unknown(
-                "parameter", name, [*settable, *(document.get("elicit") or document.get("states") or {})]
-            ),
-        )
+    settable = list(document.get("parameters") or {})
+    if prior and prior.covariate:
+        settable.append(prior.covariate)
+    utilities = document.get("elicit") or document.get("states") or {}
+    for name in problem.parameters:
+        if name not in settable:
+            faults.add(("set", name), unknown("parameter", name, [*settable, *utilities]))
     with faults.at("prior"):
         problem = replace(problem, prior=prior and _fitted(prior, problem))
     faults.raise_any()
@@ -174,6 +174,7 @@ def _stated_moments(problem: Problem, data: Any) -> Mapping[str, Any]:
 
 
 def with_prior(problem: Problem, prior: Prior) -> Problem:
+    """In place of its own, in its document too."""
     return replace(
         problem, prior=_fitted(prior, problem), document={**problem.document, "prior": prior_as_dict(prior)}
     )
@@ -182,9 +183,8 @@ def with_prior(problem: Problem, prior: Prior) -> Problem:
 def _fitted(prior: Prior, problem: Problem) -> Prior:
     if prior.covariate and prior.covariate in problem.parameters:
         prior = prior.given(band_of(problem.parameters[prior.covariate].value, prior.bands))
-    return prior.fitted_to(
-        problem.decision.model.ESTIMATES, problem.decision.model.names, problem.decision.model.ranges
-    )
+    model = problem.decision.model
+    return prior.fitted_to(model.ESTIMATES, model.names, model.ranges)
 
 
 def band_of(value: float | str, bands: Mapping[str, object]) -> str:

@@ -18,7 +18,7 @@ from weighup.files.priors import prior_as_dict, with_own_prior
 from weighup.files.reading import FOR_SOME, FOR_TABLES, Reading, Source
 from weighup.files.sheets.sources import is_sheet
 from weighup.files.sheets.tables import read_frame
-from weighup.files.sources import file_source, followed
+from weighup.files.sources import file_source, followed, sheet_source_for_interview
 from weighup.files.standing_ranges import with_standing_ranges
 from weighup.files.stated_weights import left_out, with_weights
 from weighup.files.storage import write_atomically
@@ -56,7 +56,15 @@ def find(name: str | Path) -> Path:
 
 
 def file_draft(name: str | Path, reading: Reading) -> Draft:
-    return _draft(lambda: file_source(find(name), str(name), reading), reading)
+    """Of a file or a bundled example. Its faults are returned, and not raised."""
+
+    def read() -> Source:
+        path = find(name)
+        if reading.earlier_ignored is not None and is_sheet(path):
+            return sheet_source_for_interview(path, str(name), reading)
+        return file_source(path, str(name), reading)
+
+    return _draft(read, reading)
 
 
 def frame_draft(frame: Any, reading: Reading) -> Draft:
@@ -149,8 +157,9 @@ def _check_settings_apply(source: Source, reading: Reading) -> None:
     takes = {*source.takes, *reading.shared, *(FOR_TABLES if reader is read_table else ())}
     if unused := reading.stated(FOR_SOME - takes):
         flag = str(Setting(unused[0], True))
-        advice = "; a diagram's utility is always maximised, so write costs as negative numbers"
-        advice = advice if unused[0] == "minimize" and reader is read_diagram else ""
+        advice = ""
+        if unused[0] == "minimize" and reader is read_diagram:
+            advice = "; a diagram's utility is always maximised, so write costs as negative numbers"
         raise InputError(f"{flag} does not apply to this file{advice}")
     if reading.weights and not source.weights:
         raise InputError(
@@ -201,10 +210,9 @@ def _problem(source: Source, reading: Reading, faults: Faults) -> Problem:
 
 def _noting(document: Any, guesses: Sequence[Guess]) -> Any:
     """Guesses stay on as notes, in a converted file and in a saved interview's report."""
-    if (
-        not guesses
-        or not isinstance(document, Mapping)
-        or not isinstance(notes := document.get("notes") or [], list)
-    ):
+    if not guesses or not isinstance(document, Mapping):
         return document
+    notes = document.get("notes") or []
+    if not isinstance(notes, list):
+        return document  # for the reader to refuse
     return {**document, "notes": [*notes, *(guess.note for guess in guesses)]}

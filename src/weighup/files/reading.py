@@ -28,6 +28,8 @@ FOR_SOME: set[str] = set(get_args(Keyword))
 
 @dataclass(frozen=True)
 class Reading:
+    """What a user says about how to read a file."""
+
     prior: Prior | None = None
     parameters: Mapping[str, object] = field(default_factory=dict)
     given: Mapping[str, str] = field(default_factory=dict)  # a diagram's nodes that are known by now
@@ -56,6 +58,7 @@ class Reading:
     ask: Callable[[Doubt], Ruling] | None = None  # settles a doubt, with one of its choices
     corrections: Mapping[tuple[str, At], str] = field(default_factory=dict)  # cells' text, by sheet and place
     earlier: Mapping[str, Any] = field(default_factory=dict)  # criteria as a saved interview describes them
+    earlier_ignored: Sequence[str] | None = None  # what it left out of a sheet; None if none is to be saved
     holds_ranges: bool = True  # a study does that itself, unless it has begun already
     described: Sequence[str] = ()  # columns that a problem file makes criteria, whatever they hold
     states: Mapping[str, object] = field(default_factory=dict)  # those that a problem file describes
@@ -87,6 +90,7 @@ class Reading:
         return [*cost, *self.minimize, *self.maximize, *self.described, *self.labels, *read]
 
     def stated(self, names: Iterable[str]) -> list[str]:
+        """Those of these settings that the user has given."""
         return [name for name in sorted(names) if getattr(self, name) not in (None, (), [], {})]
 
 
@@ -117,6 +121,7 @@ class Source:
 
 
 def folded(name: object) -> str:
+    """A name's form for comparing, whatever its case, spacing and way of writing accents."""
     return " ".join(unicodedata.normalize("NFC", str(name)).split()).casefold()
 
 

@@ -158,19 +158,15 @@ class Record:
 
     def ready_for(self, problem: Problem) -> "Record":
         """Fit to be judged against a revision of its problem. Raises InputError for another problem."""
-        record, questions = self, [each.question for each in self.exchanges]
+        record = self
+        questions = [each.question for each in self.exchanges]
         levels = {key: self.document[key] for key in LEVEL_KEYS if key in self.document}
         lacks_scales = any(
             isinstance(each, Comparison) and not each.scales for each in (*questions, self.pending)
         )
-        if (
-            lacks_scales
-            and self.holds_problem
-            and any(levels[key] != problem.document.get(key) for key in levels)
-        ):
-            record = self.asked_about(
-                build_problem(levels, Faults(f"{self.source}, in its problem")).decision
-            )
+        if lacks_scales and self.holds_problem and _differ(levels, problem.document):
+            original = build_problem(levels, Faults(f"{self.source}, in its problem"))
+            record = self.asked_about(original.decision)
         record = record.in_names_of(problem)
         applying = sum(not each.question.misfit(problem.decision) for each in record.exchanges)
         is_revision = record.renamed_to or _is_revision(self.document, problem.document)
@@ -231,15 +227,26 @@ class Record:
         return name or self.name
 
 
+def _differ(sections: Mapping[str, Any], document: Mapping[str, Any]) -> bool:
+    return any(section != document.get(key) for key, section in sections.items())
+
+
 def _is_revision(old: Mapping[str, Any], new: Mapping[str, Any]) -> bool:
     """Whether two problems share most of their criteria or utilities, or some of them and an option."""
-    names = [
-        set(leaves_of(each.get("criteria"))) or _names_in(each.get("elicit") or each.get("states"))
-        for each in (old, new)
-    ]
-    options = [_names_in(each.get("options") or each.get("years")) for each in (old, new)]
-    shared = len(names[0] & names[1])
-    return 2 * shared > min(map(len, names)) or bool(shared and options[0] & options[1])
+    before, after = _unknowns_in(old), _unknowns_in(new)
+    shared = before & after
+    if 2 * len(shared) > min(len(before), len(after)):
+        return True
+    return bool(shared and _options_in(old) & _options_in(new))
+
+
+def _unknowns_in(document: Mapping[str, Any]) -> set[str]:
+    criteria = set(leaves_of(document.get("criteria")))
+    return criteria or _names_in(document.get("elicit") or document.get("states"))
+
+
+def _options_in(document: Mapping[str, Any]) -> set[str]:
+    return _names_in(document.get("options") or document.get("years"))
 
 
 def _names_in(section: Any) -> set[str]:
@@ -294,6 +301,7 @@ def record_parts(interview: Interview) -> dict[str, Any]:
 
 
 def record_text(interview: Interview) -> str:
+    """JSON with a line for each key. `saving.py` relies on the answers coming before the problem."""
     parts, problem = record_parts(interview), interview.problem
     ordered = {key: parts[key] for key in ("answers", "rechecks", "pending", "pending_scales", "scales")}
     texts = {key: _as_json(value) for key, value in parts.items()}

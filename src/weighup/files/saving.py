@@ -49,6 +49,7 @@ def reserved(path: Path) -> Iterator[None]:
 
 
 def save_interview(interview: Interview, name: str | Path, force: bool = False) -> None:
+    """Unless forced, raises InputError where the file holds answers or reasons that this one lacks."""
     path = check_output(name, Output.INTERVIEW, force)
     with reserved(path):
         if not force and kind_of(path) is Output.INTERVIEW and not _is_as_last_saved(interview, path):
@@ -78,9 +79,8 @@ def _check_none_is_lost(interview: Interview, path: Path) -> None:
         raise InputError(f"{path}: holds the answers of {record.name!r}; resume it, {FORCE}")
     saved = record.in_names_of(interview.problem).exchanges
     if lost := sum(exchange not in known for exchange in saved):
-        raise InputError(
-            f"{path}: holds {lost} answer{'s' * (lost != 1)} that this interview lacks; resume it, {FORCE}"
-        )
+        noun = "answer" if lost == 1 else "answers"
+        raise InputError(f"{path}: holds {lost} {noun} that this interview lacks; resume it, {FORCE}")
     reasons = [(exchange, exchange.reason) for exchange in known]
     if lost := sum((exchange, exchange.reason) not in reasons for exchange in saved if exchange.reason):
         noun = "reason" if lost == 1 else "reasons"

@@ -16,13 +16,10 @@ def open_simulation(path: Path) -> Any:
     except ValidationError as error:
         first = error.errors()[0]
         raise InputError(f"{path}: {' > '.join(map(str, first['loc']))}: {first['msg']}") from None
-    course, distances = figures["by_question"], figures["distance_from_indifference"]["by_question"]
-    if (
-        not len(course["loss"])
-        == len(course["predicted_loss"])
-        == len(course["still_asked"])
-        == len(distances) + 1
-    ):
+    course = figures["by_question"]
+    distances = figures["distance_from_indifference"]["by_question"]
+    lengths = {len(course["loss"]), len(course["predicted_loss"]), len(course["still_asked"])}
+    if lengths != {len(distances) + 1}:
         raise InputError(f"{path}: by_question: its lists differ in length")
     if precision := figures.get("precision"):
         for each in precision["sets"]:

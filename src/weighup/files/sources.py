@@ -6,19 +6,20 @@ from pathlib import Path
 from typing import Any
 
 from weighup import examples
-from weighup.errors import InputError
+from weighup.errors import InputError, listed
+from weighup.files.editing.entries import mapping
 from weighup.files.faults import Faults, Place, Section
 from weighup.files.overlay import overlaid, with_parts_named
 from weighup.files.paths import checked_path
 from weighup.files.priors import open_prior, prior_as_dict
-from weighup.files.reading import FOR_WORKBOOKS, Reading, Source
+from weighup.files.reading import FOR_WORKBOOKS, Reading, Source, folded
 from weighup.files.sheets.sources import is_sheet, is_workbook, read_grids
 from weighup.files.sheets.tables import read_sheet
 from weighup.files.sheets.years.listed import check_listed
 from weighup.files.storage import read_text_guessing
 from weighup.files.tree_section import leaves_of
 from weighup.files.yaml_text import Lines, parse_document
-from weighup.guesses import Where
+from weighup.guesses import Guess, Where
 
 PROBLEM_SUFFIXES = (".yaml", ".yml")
 LONGEST_CHAIN = 5  # of files that are each `from` the next
@@ -57,6 +58,22 @@ def file_source(path: Path, name: str, reading: Reading, links_left: int = LONGE
 
     foreign = read_foreign(path, name, reading)
     return foreign or _document_source(path, name, reading, links_left, read_foreign_document)
+
+
+def sheet_source_for_interview(path: Path, name: str, reading: Reading) -> Source:
+    """Less what the saved interview left out, unless the user names that again. It lists all that is out."""
+    named = set(map(folded, [*reading.ignore, *reading.criteria_named, *reading.rows]))
+    earlier = [each for each in reading.earlier_ignored or () if folded(each) not in named]
+    source = file_source(path, name, replace(reading, ignore=[*reading.ignore, *earlier]))
+    if "criteria" not in source.document:
+        return source
+    spellings = set(map(folded, source.aliases))
+    if earlier := [each for each in earlier if folded(each) in spellings]:  # the rest have left the sheet
+        advice = "To bring one back, give --minimize NAME, --maximize NAME or --row NAME=option."
+        guess = Guess(f"Left out {listed(earlier)}", "", "the saved interview did so", advice)
+        source = replace(source, ignored=earlier, guesses=(*source.guesses, guess))
+    ignored = [*reading.ignore, *earlier]
+    return replace(source, document=source.document | {"ignored": ignored}) if ignored else source
 
 
 def _document_source(
@@ -113,13 +130,16 @@ def followed(source: Source, folder: Path, reading: Reading, links_left: int = L
         check_listed(document, base, faults)
 
     def locate(place: Place) -> Where:
-        own = len(place) > 1 and isinstance(document.get(place[0]), dict) and place[1] in document[place[0]]
-        there = "" if own or not place or place[0] not in base.document else base.locate(place)
-        return f"from {base.name}, {there}" if there else source.locate(place)
+        is_own = len(place) > 1 and place[1] in mapping(document.get(place[0]))
+        if place and place[0] in base.document and not is_own and (there := base.locate(place)):
+            return f"from {base.name}, {there}"
+        return source.locate(place)
 
-    merged = replace(base, name=source.name, document=overlaid(base, document, faults), locate=locate)
     return replace(
-        merged,
+        base,
+        name=source.name,
+        document=overlaid(base, document, faults),
+        locate=locate,
         ignored=(*base.ignored, *link.ignore),
         weights_use=inner.weights or base.weights_use,
         weights_scale=inner.scale or base.weights_scale,

@@ -64,7 +64,8 @@ def with_standing_ranges(problem: Problem, faults: Faults) -> tuple[Mapping[str,
     faults.raise_any()
     if not named.any():
         return None
-    far, swaying = _far_options(table, ranges, named), _swaying_options(problem, cells, contenders, named)
+    far = _far_options(table, ranges, named)
+    swaying = _swaying_options(problem, cells, contenders, named)
     if options := listed(table.options[option] for option in far or swaying):
         effect = "stretches a range over ten times" if far else "by stretching a range changes which does"
         advice = _advice("Leave that out, or else what is known", table, ranges, named)
@@ -73,8 +74,12 @@ def with_standing_ranges(problem: Problem, faults: Faults) -> tuple[Mapping[str,
     ends = {column: written_ends(table.criteria[column], ranges[column]) for column in np.flatnonzero(named)}
     criteria = with_ends(problem.document["criteria"], {table.unknowns[j]: each for j, each in ends.items()})
     swings = "; ".join(f"{table.unknowns[j]} from {worst} to {best}" for j, (worst, best) in ends.items())
-    what, why = f"Read what is known as being about {swings}", "the options that could win span that much"
-    guess = Guess(what, "", why, "To change that, give each its worst and best.")
+    guess = Guess(
+        f"Read what is known as being about {swings}",
+        "",
+        "the options that could win span that much",
+        "To change that, give each its worst and best.",
+    )
     return {**problem.document, "criteria": criteria}, guess
 
 

@@ -18,6 +18,7 @@ from weighup.problem import Problem
 
 FLAT = (0.5, 10.0)  # the mean and deviation of a plain normal that is nearly uniform on [0, 1]
 UNIFORM = (0.5, 12**-0.5)  # the mean and deviation of the uniform distribution on [0, 1]
+ROUNDING = 0.011  # three thirds written as 33%
 
 
 class GroupSection(Section):
@@ -37,15 +38,7 @@ class PriorSection(GroupSection):
 def read_stated(problem: Problem, data: Any, elicit: Mapping[str, Any], faults: Faults) -> Prior | None:
     """A group inherits what it does not state from the prior's top level, and that from `elicit`."""
     names, ranges = problem.decision.model.names, problem.decision.model.ranges
-    usual = {
-        key: {
-            name: value
-            for name, entry in elicit.items()
-            for k, value in (entry or {}).items()
-            if k.lower() == key
-        }
-        for key in ("mean", "sd")
-    }
+    usual = {key: _stated_under(key, elicit) for key in ("mean", "sd")}
     if not names or (data is None and not usual["mean"] and not usual["sd"]):
         return None
     if not (top := faults.section(PriorSection, data, "prior")):
@@ -65,16 +58,24 @@ def read_stated(problem: Problem, data: Any, elicit: Mapping[str, Any], faults: 
                 covariances.append(covariance)
     faults.raise_any()
     broad = read_number(top.broad)
-    if (
-        min(shares) <= 0
-        or not 0 <= broad < 1
-        or (len(shares) > 1 and min(abs(sum(shares) - t) for t in (1, 1 - broad)) > 0.011)
-    ):
+    # The shares may be of everyone, or may leave out the broad part.
+    gap = min(abs(sum(shares) - total) for total in (1, 1 - broad))
+    if min(shares) <= 0 or not 0 <= broad < 1 or (len(shares) > 1 and gap > ROUNDING):
         raise InputError(
             "the groups' shares must be above 0 and sum to 1, and broad must be from 0 to below 1"
         )
     mixture = Gaussians(np.array(shares) / sum(shares), np.array(means), np.array(covariances))
     return Prior(problem.decision.model.ESTIMATES, names, ranges, top.skewed, mixture, broad)
+
+
+def _stated_under(key: str, elicit: Mapping[str, Any]) -> dict[str, Any]:
+    """For each utility that has this key."""
+    return {
+        name: value
+        for name, section in elicit.items()
+        for written, value in (section or {}).items()
+        if written.lower() == key
+    }
 
 
 def _gaussian(
@@ -91,7 +92,8 @@ def _gaussian(
     for name in [*stated["mean"], *stated["sd"], *(name for entry in tied for name in entry[:-1])]:
         if name not in known:
             raise InputError(unknown(domain.NAMED, name, known))
-    correlation, deviations = np.eye(len(known)), dict(stated["sd"])
+    correlation = np.eye(len(known))
+    deviations = dict(stated["sd"])
     if (covariance := group.covariance or top.covariance) is not None:
         listed = list(group.mean or top.mean or stated["mean"])
         matrix = read_covariance(covariance, len(listed))
@@ -107,10 +109,9 @@ def _gaussian(
     np.fill_diagonal(correlation, 1)
     correlation = correlation[: len(names), : len(names)]
     if np.count_nonzero(correlation) > len(names):
-        correlation = 0.99999 * read_covariance(correlation.tolist(), len(names)) + 0.00001 * np.eye(
-            len(names)
-        )
-    mean, deviation = np.tile(np.array(UNIFORM if top.skewed else FLAT)[:, None], len(names))
+        checked = read_covariance(correlation.tolist(), len(names))
+        correlation = 0.99999 * checked + 0.00001 * np.eye(len(names))  # a correlation of 1 has no inverse
+    mean, deviation = (np.full(len(names), each) for each in (UNIFORM if top.skewed else FLAT))
     limits = domain.limits(values.ranges)
     for name, row in index.items():
         low, high = limits[:, row]

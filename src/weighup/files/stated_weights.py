@@ -12,7 +12,7 @@ from weighup.files.guesses import Guess, setting
 from weighup.files.reading import Reading, WeightsRow
 from weighup.files.standing_ranges import written_ends
 from weighup.files.tree_section import with_ends
-from weighup.files.weight_scales import scale_of
+from weighup.files.weight_scales import ranges_for_weights
 from weighup.numerics import Array
 
 # Of a prior:
@@ -32,7 +32,7 @@ def with_weights(
 ) -> tuple[dict[str, Any], list[Guess]]:
     """Weights need ranges, so those that the options set are written down."""
     weights = _checked(row, table)
-    ranges, guesses = scale_of(table, weights, row.where, reading)
+    ranges, guesses = ranges_for_weights(table, weights, row.where, reading)
     ends = {
         each.name: written_ends(each, ranges[each.name]) for each in table.criteria if each.name in ranges
     }

@@ -146,6 +146,7 @@ def read_condition(text: str, criteria: Sequence[Criterion], what: str = "criter
 
 
 def read_label(value: object, labels: Sequence[str], what: str = "label") -> float:
+    """Its place among the labels, in any letter case."""
     try:
         return float(position_of(str(value).strip(), labels))
     except ValueError:
@@ -189,9 +190,6 @@ def check_scale(level: float, percent: bool, criterion: Criterion) -> None:
     if criterion.percent and not percent and level and (outside > 1 or (abs(level) >= 1 and outside > 0)):
         raise InputError(f"{level:g} would be {100 * level:g}%; did you mean {level:g}%?")
     if outside > 10:
-        hint = (
-            f"did you mean {level:g}%? If not, widen"
-            if low <= level / 100 <= high <= 1
-            else "check its unit, or widen"
-        )
+        fits_as_percent = low <= level / 100 <= high <= 1
+        hint = f"did you mean {level:g}%? If not, widen" if fits_as_percent else "check its unit, or widen"
         raise InputError(f"{level:g} is far outside the range {low:g} to {high:g}; {hint} worst and best")

@@ -88,10 +88,10 @@ def read_plan(data: Any, faults: Faults) -> Plan:
                 raise InputError(
                     f"expected a web address that starts with https://, with no spaces, found {link!r}"
                 )
-            for blank in set(re.findall(r"\{[^}]*\}", link)) - ({PANEL_BLANK} if section.panel_id else set()):
-                raise InputError(
-                    f"{unknown('blank', blank, [PANEL_BLANK])} It needs 'panel_id' in the study."
-                )
+            for blank in re.findall(r"\{[^}]*\}", link):
+                if blank != PANEL_BLANK or not section.panel_id:
+                    cause = unknown("blank", blank, [PANEL_BLANK])
+                    raise InputError(f"{cause} It needs 'panel_id' in the study.")
     covariates = {}
     for name, content in section.covariates.items():
         if found := faults.section(CovariateSection, content, "study", "covariates", name):

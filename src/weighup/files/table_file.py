@@ -17,7 +17,7 @@ from weighup.errors import InputError, listed, unknown
 from weighup.files import limits
 from weighup.files.cells import CellAsRead, read_number
 from weighup.files.criterion_section import CriterionSection, EffectsSection, read_column, read_effects
-from weighup.files.faults import Faults
+from weighup.files.faults import Faults, Refusal
 from weighup.files.heading import Heading
 from weighup.files.missing import missing_notes
 from weighup.files.own_cells import Case, other_cases
@@ -28,6 +28,8 @@ from weighup.files.tree_section import branch_leaves, check_tree, leaves_of, rea
 from weighup.guesses import Guess
 from weighup.problem import CriteriaProblem, Parameter, TableProblem
 from weighup.values.criteria import Criterion, Form
+
+BELOW_ALL = -1e9  # where the worst category starts, since a level beyond its worst has a value below 0
 
 
 class TableFile(Heading):
@@ -44,15 +46,14 @@ class TableFile(Heading):
 
 
 def read_table(document: Mapping[str, Any], faults: Faults) -> TableProblem:
+    """Raises a Refusal if anything is wrong."""
     file = faults.section(TableFile, document)
-    if file:
-        check_tree(file.criteria, faults)
-    if file and len(leaves_of(file.criteria)) * len(file.options) > limits.MOST_CELLS:
-        faults.add(("options",), f"more than the limit of {limits.MOST_CELLS:,} cells")
-        file = None
     if not file:
+        raise Refusal(faults.found)
+    check_tree(file.criteria, faults)
+    if len(leaves_of(file.criteria)) * len(file.options) > limits.MOST_CELLS:
+        faults.add(("options",), f"more than the limit of {limits.MOST_CELLS:,} cells")
         faults.raise_any()
-    assert file
     case = _own_case(file, faults)
     if not file.options:
         return _read_criteria_only(file, case, document, faults)
@@ -207,12 +208,13 @@ def _columns(file: TableFile, case: Case, faults: Faults) -> list[tuple[Criterio
         written = {name: dict(zip(file.options, map(itemgetter(name), rows), strict=True)) for name in leaves}
     else:
         written = _gathered(file, case, faults)
+    may_lack = bool(file.missing)
     cases: list[Case] = []
     columns = []
     for name, leaf in leaves.items():
         if not (section := faults.section(CriterionSection, leaf.section, *leaf.place)):
             continue
-        cells, may_lack = written[name], bool(file.missing)
+        cells = written[name]
         if file.parameters and (varying := _varying(file, name, section, cells, case)):
             cases = cases or [case, *other_cases(file.parameters, _candidates(file, written), faults)]
             column = read_own_column(name, section, cells, varying, cases, faults, leaf.place, may_lack)
@@ -334,7 +336,8 @@ def _categories(
     given: Mapping[str, Any], criteria: Sequence[Criterion], constant: Sequence[str], faults: Faults
 ) -> Categories:
     """Each category maps to where it starts: a value, or a profile of levels. The worst needs none."""
-    starts, names = {}, [criterion.name for criterion in criteria]
+    names = [criterion.name for criterion in criteria]
+    starts = {}
     for name, start in given.items():
         with faults.at("categories", name):
             if isinstance(start, dict):
@@ -344,13 +347,14 @@ def _categories(
                     raise InputError(f"has no level for {missing[0]!r}")
                 starts[name] = np.array([c.value(read_level(start[c.name], c)) for c in criteria])
             else:
-                value = -1e9 if start is None else read_number(start)
+                value = BELOW_ALL if start is None else read_number(start)
                 if start is not None and not 0 <= value <= 1:
                     raise InputError(
                         f"starts at {value:g}, but values run from 0 (all worst) to 1 (all best)"
                     )
                 starts[name] = np.full(len(criteria), value)
     ordered = [criterion.ordered for criterion in criteria]
+    # Unordered labels and peaks say nothing of which start is higher, unless there is nothing else.
     order = sorted(starts, key=lambda name: starts[name] @ ordered or starts[name].sum())
     profiles = np.array([starts[name] for name in order]).reshape(len(order), len(criteria))
     rises = np.diff(profiles[:, ordered if any(ordered) else slice(None)], axis=0)

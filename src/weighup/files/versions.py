@@ -19,7 +19,8 @@ from weighup.problem import Problem, TableProblem
 from weighup.questions.base import ProblemVersion
 
 DIGEST_LENGTH = 12  # hex digits: short enough to quote, and 48 bits make a clash unlikely
-REMARKS = ("title", "description", "about", "notes", "version", "study")  # no result depends on these
+# No result depends on these.
+REMARKS = ("title", "description", "about", "notes", "version", "study", "ignored")
 STATEMENTS = ("known", "deal_breakers", "impossible")
 # Their entries have fields, in any order. Elsewhere order may matter, as that of a node's states does.
 WITH_FIELDS = ("nodes", "elicit", "states", "burdens", "parameters", "effects", "years")

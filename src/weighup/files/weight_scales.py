@@ -22,7 +22,9 @@ TIE = 1e-9  # values closer than this differ only by rounding
 WeightRanges = dict[str, tuple[float, float]]  # the lowest and highest level, by criterion
 
 
-def scale_of(table: Table, weights: Array, where: At, reading: Reading) -> tuple[WeightRanges, list[Guess]]:
+def ranges_for_weights(
+    table: Table, weights: Array, where: At, reading: Reading
+) -> tuple[WeightRanges, list[Guess]]:
     """Ranges for the criteria that have none. A doubt, if the plausible scales have different winners."""
     own = {c.name: (min(c.worst, c.best), max(c.worst, c.best)) for c in table.criteria if c.floats}
     if not own:

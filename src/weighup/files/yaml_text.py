@@ -71,12 +71,14 @@ def _has_too_many_values(text: str) -> bool:
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Raises ValueError if a key repeats, so that YAML's parser names its line."""
     if len(entries := dict(pairs)) < len(pairs):
         raise ValueError
     return entries
 
 
 def _shallow(document: Any) -> Any:
+    """Raises ValueError if it is nested too deeply, likewise."""
     level = [document]
     for _ in range(MOST_DEPTH):
         level = [
@@ -125,11 +127,14 @@ def _advice(line: str) -> str:
 
 
 def _documents(parsed: Iterator[Any], source: str) -> list[Any]:
-    stack, count = [_Open([])], 0
+    stack = [_Open([])]
+    count = 0  # of values so far, with aliases expanded
     characters = 0  # of text so far, with aliases expanded
     anchors: dict[str, tuple[Any, int, int]] = {}  # each with how many values and characters it holds
     for event in parsed:
-        kind, value, count = type(event), None, count + 1
+        kind = type(event)
+        value = None
+        count += 1
         try:
             if kind is events.ScalarEvent:
                 value = None if event.value in NULLS and _is_plain(event) else event.value
@@ -310,7 +315,7 @@ def _counted(all_events: Iterator[Any]) -> Iterator[Any]:
 
 def _events_for(value: Any, depth: int) -> Iterator[Any]:
     if not isinstance(value, dict | list):
-        text = "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+        text = json.dumps(value) if value is None or isinstance(value, bool) else str(value)
         needs_quotes = text in NULLS or text == MERGE or text.startswith(NO_BREAK_SPACE) or _is_cut(text)
         yield events.ScalarEvent(None, None, (value is None or not needs_quotes, True), text)
         return
@@ -318,9 +323,9 @@ def _events_for(value: Any, depth: int) -> Iterator[Any]:
     one_line = depth > 1 and not any(isinstance(part, dict | list) for part in parts)
     # Rows for combinations of states read best one below another.
     one_line = one_line and not (isinstance(value, dict) and any(", " in key for key in value))
-    yield (events.MappingStartEvent if isinstance(value, dict) else events.SequenceStartEvent)(
-        None, None, True, flow_style=one_line
-    )
+    is_mapping = isinstance(value, dict)
+    start = events.MappingStartEvent if is_mapping else events.SequenceStartEvent
+    yield start(None, None, True, flow_style=one_line)
     for part in parts:
         yield from _events_for(part, depth + 1)
-    yield (events.MappingEndEvent if isinstance(value, dict) else events.SequenceEndEvent)()
+    yield events.MappingEndEvent() if is_mapping else events.SequenceEndEvent()

@@ -29,6 +29,7 @@ from weighup.values.criteria import Criterion
 from weighup.values.polynomials import is_constant
 
 NOISE = 1e-5  # of single precision, or of six digits: too little to mention
+MOST_ROWS_SHOWN = 5  # of one node's faulty rows, which usually share one cause
 
 
 class NodeSection(Section):
@@ -58,7 +59,8 @@ def names_in(value: Any) -> list[str]:
 
 def parents_first(parents: Mapping[str, Iterable[str]]) -> list[str]:
     """As near to the author's order as that allows."""
-    sorter, places = TopologicalSorter(parents), {name: place for place, name in enumerate(parents)}
+    sorter = TopologicalSorter(parents)
+    places = {name: place for place, name in enumerate(parents)}
     try:
         sorter.prepare()
     except CycleError as error:
@@ -78,7 +80,8 @@ def read_nodes(data: Mapping[str, Any], reader: ChanceRows, faults: Faults) -> N
     for name, content in data.items():
         with faults.at("nodes", name):
             if section := faults.section(NodeSection, content, "nodes", name):
-                sections[name], parents[name] = section, names_in(section.given) + names_in(section.observes)
+                sections[name] = section
+                parents[name] = names_in(section.given) + names_in(section.observes)
                 states[name] = states_in(section)
                 for parent in parents[name]:
                     if parent not in data:
@@ -181,7 +184,8 @@ def _chances(
     parents = {parent: nodes[parent].states for parent in node.parents}
     covering, rows = read_rows(table, parents, faults, ("nodes", node.name, key))
     means = np.zeros((len(rows) + 1, len(node.states)))
-    quantities, uncertain = reader.quantities, {}
+    quantities = reader.quantities
+    uncertain = {}
     for number, (place, content) in enumerate(rows):
         try:
             name = f"{node.name} ({place[-1]})" if parents else node.name
@@ -215,10 +219,14 @@ def _normalised(scope: tuple[str, ...], table: Array) -> Factor:
 
 
 def _refuse_reachable(network: Network, node: Node, causes: Array) -> None:
-    scope, wrong = node.chances.scope[:-1], causes != ""
+    scope = node.chances.scope[:-1]
+    wrong = causes != ""
     if wrong.any() and len(cells := np.argwhere(wrong & (network.chances(scope) > 0))):
         parents = {name: network.nodes[name].states for name in scope}
-        found = [
-            f"for {row_name(cell, parents)!r}, " * bool(scope) + causes[tuple(cell)] for cell in cells[:5]
-        ]
-        raise InputError("; ".join(found) + (f"; and {len(cells) - 5} more" if len(cells) > 5 else ""))
+        found = []
+        for cell in cells[:MOST_ROWS_SHOWN]:
+            where = f"for {row_name(cell, parents)!r}, " if scope else ""
+            found.append(where + causes[tuple(cell)])
+        if len(cells) > MOST_ROWS_SHOWN:
+            found.append(f"and {len(cells) - MOST_ROWS_SHOWN} more")
+        raise InputError("; ".join(found))

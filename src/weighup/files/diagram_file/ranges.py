@@ -53,19 +53,19 @@ def off_scale_ranges(utilities: Utilities, diagram: Diagram, elicit: Mapping[str
     stated = {name: (unknown.low, unknown.high) for name, unknown in utilities.unknowns.items()}
     for name in unranged:
         del stated[name]
+    # Another unknown counts at its middle, since a wide range may only allow for unusual people.
+    middles = {name: ((low + high) / 2, (low + high) / 2) for name, (low, high) in stated.items()}
     for node, table in utilities.tables.items():
         if node in utilities.formulas:  # the rest are parameters and functions' results
             cells = _cells(averaged(table, utilities.quantities, {}))
-            low, high = _span(cells, stated)
-            if max(-low, high) > OTHER_SCALE and (names := _unscaled(unranged, cells)):
+            if np.abs(_span(cells, middles)).max() > OTHER_SCALE and (names := _unscaled(unranged, cells)):
                 unranged = [name for name in unranged if name not in names]
-                yield _off_scale(names, ("utilities", node), low, high, elicit)
+                yield _off_scale(names, ("utilities", node), *_span(cells, stated), elicit)
     terms = [_cells(term) for term in diagram.terms]
-    spans = [_span(cells, stated) for cells in terms]
-    low, high = max(spans, key=lambda span: span[1] - span[0], default=(0.0, 0.0))
+    widest = max(terms, key=lambda cells: float(np.ptp(_span(cells, middles))), default=[])
     all_cells = [cell for cells in terms for cell in cells]
-    if high - low > OTHER_SPREAD and (names := _unscaled(unranged, all_cells)):
-        yield _off_scale(names, ("utilities",), low, high, elicit)
+    if np.ptp(_span(widest, middles)) > OTHER_SPREAD and (names := _unscaled(unranged, all_cells)):
+        yield _off_scale(names, ("utilities",), *_span(widest, stated), elicit)
 
 
 def _cells(table: Utility) -> list[Polynomial]:
@@ -85,7 +85,8 @@ def _span(cells: Sequence[Polynomial], stated: Ranges) -> tuple[float, float]:
 
 def _unscaled(names: Sequence[str], cells: Sequence[Polynomial]) -> list[str]:
     """Those that are a whole cell, and are nowhere multiplied up, as one for each year of life is."""
-    whole, scaled = set(), set()
+    whole: set[str] = set()
+    scaled: set[str] = set()
     for cell in cells:
         for monomial, coefficient in cell.items():
             if abs(coefficient) > 1:

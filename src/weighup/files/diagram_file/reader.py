@@ -27,7 +27,7 @@ from weighup.files.diagram_file.names import read_events, read_strategy_names
 from weighup.files.diagram_file.nodes import Nodes, read_nodes
 from weighup.files.diagram_file.ranges import off_scale_ranges
 from weighup.files.diagram_file.utilities import OutcomesSection, Utilities, read_outcomes, read_utilities
-from weighup.files.faults import Faults
+from weighup.files.faults import Faults, Refusal
 from weighup.files.formulas import Formulas
 from weighup.files.health_file.states import HealthHeading, States, read_states
 from weighup.files.health_file.units import check_counts_years
@@ -60,10 +60,10 @@ class Valuation(NamedTuple):
 
 
 def read_diagram(document: Mapping[str, Any], faults: Faults) -> DiagramProblem:
+    """Raises a Refusal if anything is wrong."""
     file = faults.section(DiagramFile, document)
     if not file:
-        faults.raise_any()
-    assert file
+        raise Refusal(faults.found)
     quantities = Quantities()
     parameters, numbers = read_parameters(file.parameters, file.set, faults, quantities)
     faults.raise_any()
@@ -127,7 +127,7 @@ def _diagram(
 def _compile(diagram: Diagram) -> None:
     """Now, so that a diagram too large is refused with its file's name."""
     try:
-        assert diagram.program
+        _ = diagram.program  # it is compiled on first use, and kept
         if diagram.uncertainty:
             lane_work(diagram)
     except InputError as error:

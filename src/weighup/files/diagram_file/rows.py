@@ -43,6 +43,7 @@ def read_rows(
 
 
 def row_name(cell: Sequence[int], parents: StatesByNode) -> str:
+    """The key of the row for just this cell."""
     return ", ".join(states[state] for states, state in zip(parents.values(), cell, strict=True))
 
 
@@ -59,15 +60,12 @@ class _Keys:
                 return plain
         chosen, rest = [], key.strip()
         for name, states in self._parents.items():
-            found: list[int] = (
-                [] if rest else list(range(len(states)))
-            )  # parents left off the end may be anything
+            # Parents left off the end may be anything.
+            found = [] if rest else list(range(len(states)))
+            pattern = rf"({name_pattern([*states, *ANY])})\s*(,|or\s|$)\s*"
             while rest:
-                if not (
-                    match := re.match(
-                        rf"({name_pattern([*states, *ANY])})\s*(,|or\s|$)\s*", rest, re.IGNORECASE
-                    )
-                ):
+                match = re.match(pattern, rest, re.IGNORECASE)
+                if not match:
                     raise InputError(unknown(f"state of {name!r}:", re.split(",| or ", rest)[0], states))
                 wild = match[1].lower() in ANY and match[1] not in states
                 found += range(len(states)) if wild else [position_of(match[1], states)]

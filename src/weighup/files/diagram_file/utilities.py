@@ -93,7 +93,8 @@ def read_utilities(
                 )
                 if unknowns[name].low >= unknowns[name].high:
                     raise InputError("low must be below high")
-    ranges, figures = _ranges(unknowns), FigureReader(quantities)
+    ranges = _ranges(unknowns)
+    figures = FigureReader(quantities)
     # An uncertain parameter gives way to a utility of the same name, which is then asked about.
     numbers = {
         name: value
@@ -169,8 +170,8 @@ def _table(
     faults: Faults,
 ) -> Utility:
     scope = tuple(names_in(section.given))
-    for parent in set(scope) - network.nodes.keys():
-        raise InputError(unknown("node", parent, network.nodes))
+    if strange := [parent for parent in scope if parent not in network.nodes]:
+        raise InputError(unknown("node", strange[0], network.nodes))
     parents = {parent: network.nodes[parent].states for parent in scope}
     written = {"any": ASK} if section.values == ASK and scope else section.values
     before = len(faults)
@@ -185,8 +186,8 @@ def _table(
     asked = np.isin(cells, [number for number, (_, content) in enumerate(rows) if content == ASK])
     if len(faults) == before and (asked | (cells == MISSING)).any():
         possible = network.chances(scope) > 0
-        for cell in np.argwhere(possible & (cells == MISSING))[:1]:
-            raise InputError(f"for {row_name(cell, parents)!r}, there is no row")
+        if len(lacking := np.argwhere(possible & (cells == MISSING))):
+            raise InputError(f"for {row_name(lacking[0], parents)!r}, there is no row")
         for cell in np.argwhere(possible & asked)[: MOST_UNKNOWNS + 1]:
             own = prefix + row_name(cell, parents) if scope else name
             cells[tuple(cell)] = len(contents)
@@ -213,39 +214,46 @@ def read_outcomes(
             faults.add(("outcomes", "names", event.name), cause)
     if all(is_constant(outcome.utility) for outcome in own):
         raise InputError("none of these outcomes depends on a utility under 'elicit'")
-    known = sorted(
-        (outcome for outcome in own if is_constant(outcome.utility)), key=lambda o: o.utility.get((), 0.0)
-    )
-    ranges = _ranges(utilities.unknowns)
+    anchors = _anchors(section, own, _ranges(utilities.unknowns), faults)
+    return [*anchors, *(outcome for outcome in own if outcome not in anchors)]
+
+
+def _anchors(section: OutcomesSection, own: list[Outcome], ranges: Ranges, faults: Faults) -> list[Outcome]:
+    """The best and the worst: as stated, or else the problem's own if their utilities are known."""
+    known = sorted((outcome for outcome in own if is_constant(outcome.utility)), key=_known_utility)
     ends = np.array([bounds(outcome.utility, ranges) for outcome in own])
     anchors = []
     for key, given, usual, candidates, limit in (
         ("best", section.best, 1, known[-1:], ends[:, 1].max()),
         ("worst", section.worst, 0, known[:1], ends[:, 0].min()),
     ):
-        if given is None:
-            anchors += (
-                candidates if candidates and abs(candidates[0].utility.get((), 0.0) - limit) < 1e-9 else []
-            )
-        else:
+        anchor = None
+        if given is not None:
             given = given if isinstance(given, dict) else {"description": given, "utility": usual}
-            if anchor := faults.section(AnchorSection, given, "outcomes", key):
-                anchors.append(Outcome(f"the {key} outcome", (anchor.description,), constant(anchor.utility)))
-        if len(anchors) < 1 + (key == "worst"):
+            if stated := faults.section(AnchorSection, given, "outcomes", key):
+                anchor = Outcome(f"the {key} outcome", (stated.description,), constant(stated.utility))
+        elif candidates and abs(_known_utility(candidates[0]) - limit) < 1e-9:
+            anchor = candidates[0]
+        if anchor is None:
             raise InputError(
                 f"gambles need a {key} outcome with a known utility, and utilities here reach {limit:g}; "
                 f"add '{key}: {{description: ..., utility: {limit:g}}}' under 'outcomes'"
             )
-    if anchors[0].utility.get((), 0.0) <= anchors[1].utility.get((), 0.0):
+        anchors.append(anchor)
+    if _known_utility(anchors[0]) <= _known_utility(anchors[1]):
         raise InputError("the best outcome's utility must be above the worst's")
-    return [*anchors, *(outcome for outcome in own if outcome not in anchors)]
+    return anchors
+
+
+def _known_utility(outcome: Outcome) -> float:
+    return outcome.utility.get((), 0.0)
 
 
 def _asked_about(section: OutcomesSection, utilities: Utilities, network: Network) -> dict[str, Utility]:
     formulas = {"": utilities.total}
     if section.of is not None:
-        for name in set(names_in(section.of)) - utilities.formulas.keys():
-            raise InputError(unknown("utility node", name, utilities.formulas))
+        if strange := [name for name in names_in(section.of) if name not in utilities.formulas]:
+            raise InputError(unknown("utility node", strange[0], utilities.formulas))
         formulas = {name: utilities.formulas[name] for name in names_in(section.of)}
     groups = {}
     for name, formula in formulas.items():

@@ -37,7 +37,8 @@ class WrittenNode:
         """The parser ends a block only where the next thing starts, which is after any comments."""
         if self.is_block:
             return max(child.last_line for child in self.children)
-        return self.end[0] - (self.end[1] == 0 and self.end > self.start)
+        line, column = self.end
+        return line - 1 if column == 0 and self.end > self.start else line
 
     def scalars(self) -> Iterator["WrittenNode"]:
         if self.text is not None:
@@ -99,6 +100,8 @@ def _is_same(old: Any, new: Any) -> bool:
 
 
 class Writer:
+    """Notes which lines of a text to replace or add, and then gives the new text."""
+
     def __init__(self, text: str) -> None:
         pieces = LINE_BREAK.split(text)
         self._lines, self._breaks = pieces[::2], [*pieces[1::2], "\n"]
@@ -140,11 +143,12 @@ class Writer:
         for _, start, end, new_start, new_end in SequenceMatcher(None, *labels, autojunk=False).get_opcodes():
             olds = list(zip(entries[start:end], old_items[start:end], strict=True))
             news = new_items[new_start:new_end]
-            # A key that is in both has moved, and is not renamed.
-            while (
-                olds and news and (olds[0][1][0] == news[0][0] or _is_renamed(olds[0][1], news[0], old, new))
-            ):
-                self._change(*olds.pop(0), news.pop(0), indent, depth)
+            while olds and news:
+                entry, old_item = olds[0]
+                if not _is_same_entry(old_item[0], news[0][0], old, new):
+                    break
+                self._change(entry, old_item, news[0], indent, depth)
+                del olds[0], news[0]
             for entry, (key, value) in olds:
                 has_moved = is_mapping and key in new
                 self._replace(entry, [] if has_moved else self._left_behind(entry, key or value, indent))
@@ -207,8 +211,9 @@ class Writer:
         return [*(indent + comment for comment in comments.values()), *lines]
 
 
-def _is_renamed(old_item: tuple[Any, Any], new_item: tuple[Any, Any], old: Any, new: Any) -> bool:
-    return old_item[0] not in new and new_item[0] not in old
+def _is_same_entry(old_key: Any, new_key: Any, old: Any, new: Any) -> bool:
+    """Kept or renamed. A key that is in both mappings has moved, and is not renamed."""
+    return old_key == new_key or (old_key not in new and new_key not in old)
 
 
 def _tree(parsed: Iterator[Any]) -> WrittenNode:

@@ -49,6 +49,7 @@ def utilities_of(content: Content, asked: Sequence[str] = ()) -> list[NamedUtili
 
 
 def fixed_cells(content: Content) -> list[FixedCell]:
+    """Those of every utility node, in the file's order."""
     cells = []
     for node, section in mapping(entry(content, "utilities")).items():
         values = entry(section, "values")
@@ -73,10 +74,12 @@ def with_cell_asked(content: Content, cell: FixedCell) -> Content:
     name = f"{cell.node}: {cell.row or 'its value'}"
     figures = {"low": low, "high": high, "mean": cell.value, "sd": SPREAD * (high - low)}
     content = with_entry(content, ("elicit", name), {key: f"{each:.10g}" for key, each in figures.items()})
-    return with_entry(content, ("utilities", cell.node, "values", *filter(None, [cell.row])), name)
+    table = ("utilities", cell.node, "values")
+    return with_entry(content, (*table, cell.row) if cell.row else table, name)
 
 
 def with_asked(content: Content, utility: NamedUtility) -> Content:
+    """Without the value that fixed it, whether under `set` or in its own section."""
     content = with_entry(content, ("set", utility.name), None)
     if entry(utility.section, "utility") is None:
         return content
@@ -84,6 +87,7 @@ def with_asked(content: Content, utility: NamedUtility) -> Content:
 
 
 def with_fixed(content: Content, utility: NamedUtility, value: str) -> Content:
+    """The value goes where the file states one now, or else under `set`."""
     if _number(value) is None:
         raise InputError(f"Give a number for “{utility.name}”, or ask about it.")
     if entry(utility.section, "utility") is not None:
@@ -141,11 +145,9 @@ def with_phrase(content: Content, node: str, states: Sequence[str], state: str, 
 def anchor_of(content: Content, end: str) -> Content:
     """The best or worst outcome of a gamble, with its `description` and `utility`, if it is stated."""
     anchor = entry(content, "outcomes", end)
-    return (
-        {"description": anchor, "utility": str(int(end == "best"))}
-        if isinstance(anchor, str)
-        else mapping(anchor)
-    )
+    if isinstance(anchor, str):
+        return {"description": anchor, "utility": "1" if end == "best" else "0"}
+    return mapping(anchor)
 
 
 def with_anchor(content: Content, end: str, key: str, text: str) -> Content:

@@ -174,7 +174,8 @@ def _moments(
 ) -> tuple[float, float | None]:
     if section.mean is None:
         raise InputError("an sd needs a mean")
-    mean, deviation = _number(section.mean, formulas), None if section.sd is None else read_number(section.sd)
+    mean = _number(section.mean, formulas)
+    deviation = None if section.sd is None else read_number(section.sd)
     if not low < mean < high:
         raise InputError(f"the mean is {mean:g}, but must lie between {low:g} and {high:g}")
     if deviation is not None and not 0 < deviation < ((mean - low) * (high - mean)) ** 0.5:
