@@ -123,6 +123,10 @@ def test_the_editor_by_keyboard_and_beside_another_program(browser, tmp_path):
         expect(page.locator("#option-3")).to_have_value("Option 4", timeout=PATIENCE)
         page.keyboard.press("Control+z")
         expect(page.locator("#option-3")).to_have_count(0, timeout=PATIENCE)
+        page.keyboard.press("Control+Y")  # as with Caps Lock on
+        expect(page.locator("#option-3")).to_have_count(1, timeout=PATIENCE)
+        page.keyboard.press("Control+z")
+        expect(page.locator("#option-3")).to_have_count(0, timeout=PATIENCE)
         assert path.read_text(encoding="utf-8") == FLATS
         page.fill("#cell-0-1", "55")
         page.click(".views >> text=Criteria")  # at once, so the change must be saved on the way

@@ -16,7 +16,10 @@ def bars(entries: Sequence[CardLine]) -> Markup:
     burdens: list[str] = []
     for bar in (entry.bar for entry in entries if entry.bar):
         width = (WIDTH - 2) * bar.length
-        (lasting if bar.length else burdens).append(_stretch(bar, start, width))
+        if bar.length:
+            lasting.append(_stretch(bar, start, width))
+        else:
+            burdens.append(_stretch(bar, start, width))
         start += width
     return _picture("bar", WIDTH, [*lasting, *burdens])  # a burden is drawn on top of the years around it
 

@@ -22,12 +22,16 @@ class Picture:
 
 @dataclass(frozen=True)
 class Branch:
+    """A line of an outline."""
+
     text: str
     below: Sequence["Branch"] = ()
 
 
 @dataclass(frozen=True)
 class Block:
+    """A titled piece of a page."""
+
     title: str
     sentences: Sequence[str] = ()
     grid: Grid | None = None
@@ -37,6 +41,7 @@ class Block:
 
 
 def plain(blocks: Sequence[Block]) -> str:
+    """As text, without the pictures."""
     return "\n\n".join("\n".join(_lines(block)) for block in blocks)
 
 
@@ -51,6 +56,7 @@ def _lines(block: Block) -> Iterator[str]:
 
 
 def indented(branches: Sequence[Branch]) -> Iterator[str]:
+    """A line for each branch, below its parent's."""
     for branch in branches:
         yield branch.text
         yield from (f"  {line}" for line in indented(branch.below))

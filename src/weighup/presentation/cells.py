@@ -14,7 +14,7 @@ from weighup.decisions.measurements import (
     Uniform,
 )
 from weighup.language import _
-from weighup.presentation.numbers import denominator, fixed, level_text, quantity, rounded, span
+from weighup.presentation.numbers import DENOMINATORS, denominator, fixed, level_text, quantity, rounded, span
 from weighup.values.criteria import Criterion, Level, WorkedOut
 from weighup.values.steps import Steps
 
@@ -23,7 +23,7 @@ MOST_EXTRA_DIGITS = 8  # for a formula's result, which has 12 in all
 
 
 def cell_texts(steps: Steps, cells: Sequence[Cell], also: Sequence[float] = ()) -> tuple[list[str], int]:
-    """Also the one denominator that risks share, with each other and with these other levels."""
+    """A text for each cell, and the denominator that risks share with each other and with `also`."""
     texts, out_of = _texts(steps, cells, also)
     # Nobody entered the level of a missing cell, so it must not pass for a fact.
     marked = [
@@ -88,7 +88,7 @@ def range_text(criterion: Criterion, ends: Sequence[Level], out_of: int) -> str:
 def _rate_denominator(cells: Sequence[Cell]) -> int:
     """The smallest that is close to every counted rate, and keeps the lowest and the highest apart."""
     rates = [cell.figure for cell in cells if isinstance(cell, Counts)]
-    for total in (100, 1_000, 10_000, 100_000):
+    for total in DENOMINATORS:
         counts = [rate * total for rate in rates]
         is_close = all(
             abs(round(count) - count) <= RATE_ERROR * min(count, total - count) for count in counts

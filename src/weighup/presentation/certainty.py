@@ -29,6 +29,7 @@ def _why_it_stopped(reason: str | None) -> str:
 
 
 def conflict_sentences(result: Result) -> Iterator[str]:
+    """One for each set of answers that goes against a statement, or against each other."""
     for statement, answers in result.conflicts:
         if statement:
             sentence = _(
@@ -52,24 +53,22 @@ def stakes(result: Result) -> Iterator[str]:
             sentence = _("Whichever of them you take, on average you give up no more than {amount}.")
             yield sentence.format(amount=amount)
     elif amount := reasons.amount(result.policy.goal.loss(result.belief).at_stake):
-        yield _("On average, the doubt about your values costs about as much as {amount}.").format(
-            amount=amount
-        )
+        sentence = _("On average, the doubt about your values costs about as much as {amount}.")
+        yield sentence.format(amount=amount)
 
 
 def particulars(result: Result) -> Iterator[str]:
-    """For analysts."""
+    """What an analyst wants to know of the stop, the loss and the entropy."""
     details = result.details
+    is_a_choice = result.policy.settings.goal == "choose"
     if not result.settled and (result.exchanges or result.reason):
         yield stopping(result)
     if result.answered:
         # For a choice, the sentences before these have said what the loss is worth.
-        loss = (
-            number(result.expected_loss, 2) if result.policy.settings.goal == "choose" else loss_text(result)
-        )
+        loss = number(result.expected_loss, 2) if is_a_choice else loss_text(result)
         sentence = _("Expected loss: {loss}, from {first} before any answers.")
         yield sentence.format(loss=loss, first=number(result.losses[0], 2))
-    if result.policy.settings.goal == "choose" and result.choices.close:
+    if is_a_choice and result.choices.close:
         shortlist = result.shortlist_of_choices
         chance, loss = share(shortlist.chance), number(shortlist.loss.stated, 2)
         yield _(

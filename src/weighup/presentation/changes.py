@@ -55,15 +55,16 @@ def unfinished_blocks(stage: Stage) -> list[Block]:
 def answers_title(exchanges: Sequence[Exchange]) -> str:
     """For the answers of a first interview, or of one recheck, where there are both."""
     last = exchanges[-1]
-    if not last.day:
-        title = _("Your answers in recheck {number}") if last.recheck else _("Your first answers")
-        return title.format(number=last.recheck)
-    title = (
-        _("Your answers in recheck {number}, of {date}")
-        if last.recheck
-        else _("Your first answers, of {date}")
-    )
-    return title.format(number=last.recheck, date=long_date(last.day))
+    if last.recheck:
+        dated, undated = (
+            _("Your answers in recheck {number}, of {date}"),
+            _("Your answers in recheck {number}"),
+        )
+    else:
+        dated, undated = _("Your first answers, of {date}"), _("Your first answers")
+    if last.day:
+        return dated.format(number=last.recheck, date=long_date(last.day))
+    return undated.format(number=last.recheck)
 
 
 def _dates(change: Change) -> Iterator[str]:
@@ -105,7 +106,8 @@ def _finding(change: Change) -> list[str]:
 
 def _consequences(change: Change) -> Iterator[str]:
     """The earlier answers are judged on today's problem, so the person may never have seen their result."""
-    before, now, goal = change.before, change.now, change.now.policy.settings.goal
+    before, now = change.before, change.now
+    goal = now.policy.settings.goal
     if now.reason is None or before.flagged or now.flagged or goal == "measure":
         return
     if now.best == NOTHING_TO_DECIDE:

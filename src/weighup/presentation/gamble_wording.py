@@ -20,11 +20,11 @@ SMALL_RISK = 0.01  # a problem that has one needs thousandths often, and so uses
 
 def gamble_wording(question: Gamble, decision: OutcomeDecision) -> Wording:
     """With the author's short names, where they apply."""
-    told = {name: _as_shown(name, phrases, decision) for name, phrases in question.phrases.items()}
+    whole = {name: _as_shown(name, phrases, decision) for name, phrases in question.phrases.items()}
     if is_about_health(decision):
         anchors = {FULL_HEALTH: [_("You are in full health.")], DEAD: [_("You die now.")]}
-        told = {name: anchors.get(name, phrases) for name, phrases in told.items()}
-    shared, phrases = _factored(told)
+        whole = {name: anchors.get(name, phrases) for name, phrases in whole.items()}
+    shared, phrases = _factored(whole)
     usual_total = 1000 if decision.least_risk < SMALL_RISK else 100
     out_of = max(usual_total, least_total(np.array([*question.a.values(), *question.b.values()])))
     otherwise = ""
@@ -35,14 +35,15 @@ def gamble_wording(question: Gamble, decision: OutcomeDecision) -> Wording:
     else:
         a, b = _side(question.a, phrases, out_of), _side(question.b, phrases, out_of)
     outside = [row for row in (BEST, WORST) if _is_from_outside(row, question, decision)]
-    note = _("In both: {facts}").format(facts=sentences(shared)) if shared else ""
+    if is_about_health(decision):
+        note = _("Each state of health lasts for the rest of your life.")
+    else:
+        note = _("In both: {facts}").format(facts=sentences(shared)) if shared else ""
     return Wording(
         question.prompt,
         a,
         b,
-        note=_("Each state of health lasts for the rest of your life.")
-        if is_about_health(decision)
-        else note,
+        note=note,
         chances=True,
         preface=_preface(outside),
         warns=WORST in outside,

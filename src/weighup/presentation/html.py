@@ -17,6 +17,7 @@ from weighup.presentation.wording import ICON_ROWS
 
 @cache
 def environment() -> Environment:
+    """Jinja's, with the functions that every template may call."""
     made = Environment(
         loader=PackageLoader("weighup.presentation"),
         autoescape=True,
@@ -31,6 +32,7 @@ def environment() -> Environment:
 
 
 def render(template: str, **values: Any) -> str:
+    """A whole page, in the current language."""
     return environment().get_template(template).render(language=language.current.get(), **values)
 
 
@@ -41,6 +43,7 @@ def part(name: str, *arguments: Any) -> Markup:
 
 @cache
 def asset(name: str) -> Markup:
+    """The text of a style sheet or a script, to stand inside a page."""
     loader = environment().loader
     assert loader
     return Markup(loader.get_source(environment(), name)[0])

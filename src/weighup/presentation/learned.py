@@ -11,12 +11,19 @@ from weighup.presentation.numbers import joined, level_text, number, span
 from weighup.values.criteria import Criterion
 
 MOST_LISTED = 30  # names; nobody reads a longer list
+MOST_ROWS = 40  # of unknowns; about a printed page
+NO_SPREAD = 1e-6  # a level that is worth 0 or 1 to everyone, up to this, is not listed
 
 
 def learned_blocks(learned: Learned, people: Array, criteria: Sequence[Criterion]) -> list[Block]:
     """`people` is (unknowns, samples), drawn from the prior."""
     prior, shape = learned.prior, learned.shape
-    family = "a smoothed table of people" if shape.bandwidth else "skewed" if shape.skewed else "Gaussian"
+    if shape.bandwidth:
+        family = "a smoothed table of people"
+    elif shape.skewed:
+        family = "skewed"
+    else:
+        family = "Gaussian"
     within = "independent" if shape.shrinkage == 1 else "correlated"
     facts = [
         f"Family: {family}. Groups: {shape.groups}, {within} within each.",
@@ -27,7 +34,7 @@ def learned_blocks(learned: Learned, people: Array, criteria: Sequence[Criterion
         facts.append(f"It depends on {prior.covariate}: {joined(list(prior.bands))}. Choose with --set.")
     rows = [
         [name, number(row.mean(), 3), span(*(number(end, 3) for end in np.quantile(row, [0.05, 0.95])))]
-        for name, row in zip(prior.names[:40], people.astype(float), strict=False)
+        for name, row in zip(prior.names[:MOST_ROWS], people.astype(float), strict=False)
     ]
     grid = Grid([prior.over.capitalize(), "Mean", "9 people in 10"], rows)
     blocks = [Block(f"A prior learned from {learned.people:,} people", facts, grid)]
@@ -37,7 +44,7 @@ def learned_blocks(learned: Learned, people: Array, criteria: Sequence[Criterion
             [name, level_text(by_name[name], level), f"{mean:.0%}", f"{deviation:.0%}"]
             for name, curve in list(prior.curves.items())[:MOST_LISTED]
             for level, mean, deviation in zip(*curve, strict=True)
-            if deviation > 1e-6 or 1e-6 < mean < 1 - 1e-6
+            if deviation > NO_SPREAD or NO_SPREAD < mean < 1 - NO_SPREAD
         ]
         sentence = "What each level is worth, from 0% for a person's worst level to 100% for their best."
         grid = Grid(["Criterion", "Level", "Mean", "Standard deviation"], rows)

@@ -28,6 +28,8 @@ MONEY_UNIT = re.compile(
 )
 REMEMBERED_NUMBERS = 4096  # Babel is slow, and a study shows the same few levels to everyone
 LEAST_GROUPED = 10_000  # a smaller number may be a year
+MOST_JOINED = 6  # names in one sentence
+DENOMINATORS = (100, 1_000, 10_000, 100_000)  # of a risk; one that fits none is out of a million
 
 
 def number(value: float, digits: int = 15) -> str:
@@ -61,6 +63,7 @@ def _written_in(locale: Locale, value: Decimal, grouped: bool) -> str:
 def fixed(value: float, places: int = 0) -> str:
     """With exactly so many decimals, for a column of figures or a count."""
     pattern = "#,##0." + "0" * places if places else "#,##0"
+    # Adding zero takes the sign off a small negative number that has been rounded away.
     return format_decimal(round(value, places) + 0.0, pattern, locale=current.get().locale)
 
 
@@ -142,18 +145,20 @@ def long_date(day: date) -> str:
 def denominator(risks: Iterable[float]) -> int:
     """The smallest of 100, 1,000 and so on in which every risk is a whole number."""
     values = [float(risk) for risk in risks]
-    for total in (100, 1_000, 10_000, 100_000):
+    for total in DENOMINATORS:
         if all(abs(value * total - round(value * total)) <= 1e-7 for value in values):
             return total
     return 10**6
 
 
 def frequency(risk: float, out_of: int) -> str:
+    """As in "3 in 100", never rounded."""
     count = _significant(risk * out_of, 11)
     return _("{count} in {total}").format(count=_written(count), total=_written(Decimal(out_of)))
 
 
 def level_text(criterion: Criterion, level: Level, out_of: int | None = None) -> str:
+    """In the criterion's own terms. A risk is `out_of` so many, or else of as few as show it exactly."""
     if isinstance(level, str):
         return level
     if criterion.risk:
@@ -190,14 +195,16 @@ def change_text(criterion: Criterion, change: float) -> str:
 
 
 def joined(names: Sequence[str]) -> str:
-    if len(names) > 6:
-        names = [*names[:5], _("{count} more").format(count=len(names) - 5)]
-    return (
-        _("{some} and {last}").format(some=", ".join(names[:-1]), last=names[-1]) if names[1:] else names[0]
-    )
+    """As in "A, B and C". A long list ends with how many more there are."""
+    if len(names) > MOST_JOINED:
+        named = names[: MOST_JOINED - 1]
+        names = [*named, _("{count} more").format(count=len(names) - len(named))]
+    *some, last = names
+    return _("{some} and {last}").format(some=", ".join(some), last=last) if some else last
 
 
 def span(low: str, high: str) -> str:
+    """As in "3 to 5"."""
     return _("{low} to {high}").format(low=low, high=high)
 
 

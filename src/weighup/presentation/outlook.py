@@ -14,14 +14,14 @@ from weighup.presentation.reasons import Reasons, reasons_for
 from weighup.presentation.report.kinds import parts_for
 from weighup.problem import Problem
 
-__all__ = ["Outlook", "model_blocks"]
-
 MOST_LISTED = 8  # contenders; it is meant to be taken in at a glance
 LEAST_IF_BEATEN = 0.01  # the chance at which a dominated option is still listed as one that could win
 
 
 @dataclass(frozen=True)
 class Outlook:
+    """What the workbench shows beside a problem while it is edited."""
+
     is_worth_asking: bool
     verdict: str  # why that is so
     contenders: Mapping[str, float]  # the likeliest to be best, with their chances

@@ -26,6 +26,7 @@ def by_first_rank(overview: Overview) -> Array:
 
 
 def overview_blocks(overview: Overview, result: Result) -> list[Block]:
+    """All that `analyze` prints."""
     overview = replace(overview, names=reasons_for(result).names_in(overview))
     standings, order = overview.standings, by_first_rank(overview)[:MOST_ROWS]
     ranks = standings.rank_acceptability[order, :MOST_COLUMNS]
@@ -63,10 +64,9 @@ def _findings(overview: Overview, result: Result) -> Iterator[str]:
     if result.reason:
         yield stopping(result)
     else:
-        sentence = "Questions are worth asking: answers could remove an expected loss of {loss}."
-        yield sentence.format(loss=loss_text(result))
+        yield f"Questions are worth asking: answers could remove an expected loss of {loss_text(result)}."
     yield from _evidence_sentences(result)
-    yield "Decision entropy: {bits} bits.".format(bits=f"{overview.entropy.bits:.3f}")
+    yield f"Decision entropy: {overview.entropy.bits:.3f} bits."
     if overview.entropy.sample_too_small:
         yield too_small()
     sentence = "From {samples} samples: each share is within {error} points, 19 times in 20."

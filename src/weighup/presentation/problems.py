@@ -38,6 +38,7 @@ def reading_blocks(problem: Problem) -> list[Block]:
 
 
 def reading_as_dict(problem: Problem) -> dict[str, Any]:
+    """The directions, guesses and notes, for JSON."""
     guessed = {guess.note for guess in problem.guesses}
     return {
         "directions": {

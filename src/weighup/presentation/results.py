@@ -9,9 +9,11 @@ from weighup.presentation.changes import change_figures
 from weighup.presentation.curves import curve_sentences
 from weighup.presentation.numbers import share
 from weighup.presentation.patients.page import PatientPage
-from weighup.presentation.reasons import MOST_ROWS, Reasons, reasons_for
+from weighup.presentation.reasons import Reasons, reasons_for
 from weighup.presentation.subtotals import patient_blocks, subtotal_blocks
 from weighup.result import Result
+
+MOST_ESTIMATES = 60  # about a printed page; more would bury the verdict
 
 
 def summary(result: Result, technical: bool = True) -> list[Block]:
@@ -29,9 +31,10 @@ def figures_beside(result: Result) -> list[Block]:
         return []
     blocks = []
     if goal == "choose" and len(result.order) > 2:
-        blocks.append(Block(_("The options"), _options_left_out(reasons), standings(reasons)))
-    if goal != "measure" and reasons.lists_estimates and 1 < len(result.estimates) <= 3 * MOST_ROWS:
-        blocks += [_preferences(reasons, _("What matters to you"))] if result.answered else []
+        blocks.append(Block(_("The options"), _options_left_out(reasons), _options_grid(reasons)))
+    is_listable = reasons.lists_estimates and 1 < len(result.estimates) <= MOST_ESTIMATES
+    if goal != "measure" and is_listable and result.answered:
+        blocks.append(_preferences(reasons, _("What matters to you")))
     return [*blocks, *subtotal_blocks(result)]
 
 
@@ -46,19 +49,17 @@ def _lead(result: Result) -> list[Block]:
         *stakes(result),
         *particulars(result),
     ]
-    why = [
-        *(reasons.why() if goal == "choose" else ()),
-        *(line for block in page.why() for line in block.sentences),
-    ]
+    why = list(reasons.why()) if goal == "choose" else []
+    why += [line for block in page.why() for line in block.sentences]
     blocks = [
-        headline,
         *change_figures(result),
         *page.follows(),
         Block(_("How sure"), sure),
         Block(_("Why"), why),
     ]
-    blocks += page.outcomes() if reasons.SHOWS_OUTCOMES else ()
-    return [headline, *(block for block in blocks[1:] if block.sentences)]
+    if reasons.SHOWS_OUTCOMES:
+        blocks += page.outcomes()
+    return [headline, *(block for block in blocks if block.sentences)]
 
 
 def verdict(page: PatientPage, reasons: Reasons) -> Block:
@@ -67,13 +68,14 @@ def verdict(page: PatientPage, reasons: Reasons) -> Block:
     if reasons.result.flagged or goal == "choose":
         return headline
     if goal != "measure":
-        return replace(headline, grid=standings(reasons))
+        return replace(headline, grid=_options_grid(reasons))
     figures = _preferences(reasons, headline.title)
     return replace(figures, sentences=list(dict.fromkeys([*headline.sentences, *figures.sentences])))
 
 
 def _preferences(reasons: Reasons, title: str) -> Block:
-    result, sentences = reasons.result, curve_sentences(reasons.result)
+    result = reasons.result
+    sentences = curve_sentences(result)
     if result.undiluted_estimates != result.estimates:
         sentences.append(
             _("Each weight is for the change beside it, which can be less than the whole range.")
@@ -90,15 +92,13 @@ def _options_left_out(reasons: Reasons) -> list[str]:
     ]
 
 
-def standings(reasons: Reasons) -> Grid:
-    result, goal = reasons.result, reasons.result.policy.settings.goal
+def _options_grid(reasons: Reasons) -> Grid:
+    result = reasons.result
+    goal = result.policy.settings.goal
     most = reasons.MOST_STRATEGIES if goal == "choose" else None
-    rows = [
-        [
-            name := reasons.name(strategy),
-            reasons.value(result.means[strategy]),
-            result.categories[name] if goal == "sort" else share(result.chances[strategy]),
-        ]
-        for strategy in result.order[:most]
-    ]
+    rows = []
+    for strategy in result.order[:most]:
+        name = reasons.name(strategy)
+        outcome = result.categories[name] if goal == "sort" else share(result.chances[strategy])
+        rows.append([name, reasons.value(result.means[strategy]), outcome])
     return Grid([_("Option"), _("Value"), _("Group") if goal == "sort" else _("Chance of best fit")], rows)

@@ -50,6 +50,7 @@ def _kind(found: Mapping[str, Any]) -> _Kind:
 
 
 def simulation_blocks(title: str, figures: Mapping[str, Any]) -> list[Block]:
+    """The totals, and then the figures by question."""
     totals = [
         [label, *(number(figures[row][column], 3) for column in _columns())] for row, label in _rows().items()
     ]
@@ -57,20 +58,12 @@ def simulation_blocks(title: str, figures: Mapping[str, Any]) -> list[Block]:
     steps = [
         [
             str(step),
-            rounded_percent(asked),
-            number(predicted, 3),
-            number(true, 3),
-            "" if far is None else fixed(far, 2),
+            rounded_percent(course["still_asked"][step]),
+            number(course["predicted_loss"][step], 3),
+            number(course["loss"][step], 3),
+            "" if distance is None else fixed(distance, 2),
         ]
-        for step, (asked, predicted, true, far) in enumerate(
-            zip(
-                course["still_asked"],
-                course["predicted_loss"],
-                course["loss"],
-                [None, *distances["by_question"]],
-                strict=True,
-            )
-        )
+        for step, distance in enumerate([None, *distances["by_question"]])
     ]
     legend = _("± is the mean's 95% margin, 95th the percentile, and spread the standard deviation.")
     overall = []

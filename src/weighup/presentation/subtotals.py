@@ -78,8 +78,8 @@ def path_text(part: Subtotal) -> str:
 
 
 def value_text(value: float) -> str:
-    """On a scale from 0 to 1. Adding zero takes the sign off a rounding error."""
-    return fixed(round(value, 3) + 0.0, 3)
+    """On a scale from 0 to 1."""
+    return fixed(value, 3)
 
 
 def interval_text(estimate: Estimate) -> str:

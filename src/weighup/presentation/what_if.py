@@ -16,11 +16,10 @@ def what_if_blocks(now: Result, changed: Result) -> list[Block]:
         return [headline]
     before, after = reasons_for(now), reasons_for(changed)
     best, was_best = after.name(after.best), before.name(before.best)
-    sentences = [
-        f"{best} would still come first."
-        if best == was_best
-        else f"{best} would come first, in place of {was_best}."
-    ]
+    if best == was_best:
+        sentences = [f"{best} would still come first."]
+    else:
+        sentences = [f"{best} would come first, in place of {was_best}."]
     if lost := changed.set_aside - now.set_aside:
         sentences.append(f"Answers that would no longer apply, and are left out of this: {lost}.")
     chances_now = {before.name(each): share(now.chances[each]) for each in now.order.tolist()}

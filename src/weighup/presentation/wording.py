@@ -71,17 +71,14 @@ class Wording:
         """
         if self._subjects != previous._subjects:
             return self
-        now, before = ([_figures(side) for side in (each.a, each.b)] for each in (self, previous))
-        if now == before[::-1]:
+        old_a, old_b = _figures(previous.a), _figures(previous.b)
+        if _figures(self.a) == old_b and _figures(self.b) == old_a:
             return self
-        seen = before[0] | before[1]
-        # If the same figures are only paired up anew, those that have changed sides are the news.
-        known = before if now[0] | now[1] <= seen else [seen, seen]
-        a, b = (
-            tuple(replace(entry, is_new=(entry.label, entry.text) not in own) for entry in side)
-            for side, own in zip((self.a, self.b), known, strict=True)
-        )
-        return replace(self, a=a, b=b)
+        seen = old_a | old_b
+        if _figures(self.a + self.b) <= seen:
+            # The same figures are only paired up anew, so those that have changed sides are the news.
+            return replace(self, a=_marked(self.a, old_a), b=_marked(self.b, old_b))
+        return replace(self, a=_marked(self.a, seen), b=_marked(self.b, seen))
 
     def briefly(self) -> list[str]:
         """Each side as a reminder of what was chosen."""
@@ -90,6 +87,10 @@ class Wording:
 
 def _figures(side: tuple[CardLine, ...]) -> set[tuple[str, str]]:
     return {(entry.label, entry.text) for entry in side}
+
+
+def _marked(side: tuple[CardLine, ...], known: set[tuple[str, str]]) -> tuple[CardLine, ...]:
+    return tuple(replace(entry, is_new=(entry.label, entry.text) not in known) for entry in side)
 
 
 def _brief_gamble(side: tuple[CardLine, ...]) -> str:

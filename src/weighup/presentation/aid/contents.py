@@ -122,12 +122,7 @@ def _contrasts(kit: Kit, questions: Sequence[Question]) -> dict[str, Any]:
                 forms.append(kit.form_of(rows, factors))
             gaps.append([places[key], float(f"{size:.9g}")])
         about = decision.model.names_in(np.array(sorted({row for gap in contrast.gaps for row in gap})))
-        own = {
-            "risk": round(contrast.risk, 6),
-            "scale": contrast.scale,
-            "about": about.tolist(),
-        }
-        contrasts.append(own)
+        contrasts.append({"risk": round(contrast.risk, 6), "scale": contrast.scale, "about": about.tolist()})
     return {"forms": forms, "contrasts": contrasts, "gaps": all_gaps}
 
 

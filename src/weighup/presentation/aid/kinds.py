@@ -15,7 +15,7 @@ from weighup.decisions.diagrams.strategies import Strategy
 from weighup.decisions.outcomes import OutcomeDecision
 from weighup.decisions.table import Table
 from weighup.numerics import Array
-from weighup.presentation.aid.kit import Kit, Plan
+from weighup.presentation.aid.kit import Kit, PlanPlaces
 from weighup.presentation.aid.packing import SparseForm, sparse
 from weighup.presentation.descriptions import description_of
 from weighup.presentation.patients.outcome_tables import OutcomeTable
@@ -89,17 +89,18 @@ class DiagramKit(OutcomeKit):
         """Those that it carries and then their twins, each with the place of the one whose values it has."""
         listed = _plans(self.belief.appraisal)
         carried = [listed[strategy] for strategy in self.strategies]
-        return [*enumerate(carried), *(twins_of(carried) if self.goal == "choose" else ())]
+        twins = twins_of(carried) if self.goal == "choose" else []
+        return [*enumerate(carried), *twins]
 
     @property
-    def plans(self) -> list[Plan]:
+    def plans(self) -> list[PlanPlaces]:
         named = [plan for _, plan in self._named]
         steps = list(map(first_step, named))
-        worths = [next(k for k, other in enumerate(named) if have_same_worth(other, plan)) for plan in named]
-        return [
-            Plan(strategy, steps.index(step), worth)
-            for (strategy, _), step, worth in zip(self._named, steps, worths, strict=True)
-        ]
+        plans = []
+        for strategy, plan in self._named:
+            worth = next(place for place, other in enumerate(named) if have_same_worth(other, plan))
+            plans.append(PlanPlaces(strategy, steps.index(first_step(plan)), worth))
+        return plans
 
     @property
     def outcomes(self) -> OutcomeTable:

@@ -27,6 +27,7 @@ LOADING_WORK = 10**8  # samples × strategies × terms
 STEP_WORK = 12 * 10**5  # samples × strategies, or × contests
 MOST_UNLISTED = 0.01  # the share of people whose best strategy is not carried
 FEWEST_LEFT = 40  # the effective samples that half of the rehearsals must end with
+REHEARSALS_CHECKED = 12  # enough for a median
 UNSTATED_SHARE = 0.15  # of the room, for samples that need not keep to what is `known`
 ADVICE = (
     "Use fewer criteria, options or offers, or a learned prior; or run it as a study with 'weighup serve'."
@@ -38,7 +39,7 @@ def too_large(cause: str) -> InputError:
     return InputError(f"this problem is too large for an offline aid: {cause}. {ADVICE}")
 
 
-class Plan(NamedTuple):
+class PlanPlaces(NamedTuple):
     """Each field is a place among the kit's plans."""
 
     strategy: int  # whose values it has; a plan that only ties with one is not scored again
@@ -84,9 +85,9 @@ class Kit:
         return rows, factors
 
     @property
-    def plans(self) -> list[Plan]:
+    def plans(self) -> list[PlanPlaces]:
         """What a result can name. One for each strategy that it carries comes first."""
-        return [Plan(place, place, place) for place in range(len(self.strategies))]
+        return [PlanPlaces(place, place, place) for place in range(len(self.strategies))]
 
     @property
     def outcomes(self) -> OutcomeTable:
@@ -154,6 +155,7 @@ class Kit:
 
     @cached_property
     def packed(self) -> Packed:
+        """As many samples of the prior as the page has room for, and a phone has time for."""
         count = len(self.strategies)
         by_bytes = self._own_room // (self.width * self._numbers_in_a_sample + 1)
         by_work = (
@@ -182,7 +184,7 @@ class Kit:
 
     def _left_at_the_end(self) -> list[float]:
         left = []
-        for stage in self.rehearsals.ends[:12]:
+        for stage in self.rehearsals.ends[:REHEARSALS_CHECKED]:
             assert isinstance(stage.belief, FallibleBelief)
             answering, likelihood = stage.belief.answering, Likelihood.of(stage.belief.answers)
             by_kind = likelihood.by_kind(answering, self.problem.decision.model, self.belief.samples)

@@ -12,6 +12,7 @@ SparseForm = tuple[list[int], list[float]]  # a sum of terms: their numbers, and
 
 
 def as_text(array: Array, kind: str) -> str:
+    """In base 64, as little-endian numbers of a NumPy kind such as "u1"."""
     return base64.b64encode(np.ascontiguousarray(array, dtype=f"<{kind}").tobytes()).decode()
 
 
@@ -25,8 +26,10 @@ class Packed:
     @classmethod
     def of(cls, rows: Array, width: int) -> "Packed":
         """`width` is in bytes."""
-        bands, size = 256 if width == 1 else 4096, rows.shape[1]
-        codes, levels = np.zeros(rows.shape, dtype=np.int64), np.zeros((len(rows), bands), dtype=np.float32)
+        bands = 256 if width == 1 else 4096
+        size = rows.shape[1]
+        codes = np.zeros(rows.shape, dtype=np.int64)
+        levels = np.zeros((len(rows), bands), dtype=np.float32)
         for row, own_codes, own_levels in zip(rows, codes, levels, strict=True):
             # Equal numbers share a band, so that a constant stays one, and ties stay ties.
             own_codes[:] = np.searchsorted(np.sort(row), row) * bands // size

@@ -139,8 +139,9 @@ def _checks(questions: Sequence[Question], problem: Problem) -> list[Question]:
     return list({repr(each.to_dict()): each for each in found if each}.values())[:CHECKS]
 
 
-def _content(kits: Sequence[Kit], questions: Sequence[Question], checks: int) -> dict[str, Any]:
-    settings, distinct = kits[0].first.policy.settings, Distinct()
+def _content(kits: Sequence[Kit], questions: Sequence[Question], check_count: int) -> dict[str, Any]:
+    settings = kits[0].first.policy.settings
+    distinct = Distinct()
     coins = (random_for(settings.seed, step, "side").random() for step in range(settings.most_questions))
     return {
         "constants": CONSTANTS,
@@ -148,7 +149,7 @@ def _content(kits: Sequence[Kit], questions: Sequence[Question], checks: int) ->
         "mostQuestions": settings.most_questions,
         "maxLoss": settings.max_loss,
         "swaps": [coin < 0.5 for coin in coins],
-        "checks": checks,
+        "checks": check_count,
         "questions": _wordings(kits, questions, distinct),
         "kits": [
             {key: distinct.place_of(value) for key, value in kit_content(kit, questions).items()}

@@ -41,7 +41,8 @@ class Rehearsals:
 
 def rehearsed(problem: Problem, settings: Settings, steps: int, done: Callable[[], None]) -> Rehearsals:
     """Each answer is drawn by its chance under the belief so far, so the people are like the prior's."""
-    found, random = Rehearsals(), random_for(settings.seed, 0, "rehearsals")
+    found = Rehearsals()
+    random = random_for(settings.seed, 0, "rehearsals")
     while len(found.leaders) < steps:
         stage = Stage.first(problem, replace(settings, seed=int(random.integers(2**31))))
         if not stage.question:

@@ -9,9 +9,7 @@ from weighup.decisions.diagrams.given import Fact
 from weighup.presentation.blocks import Grid
 from weighup.presentation.patients.favourites import Favourite
 from weighup.presentation.patients.outcome_tables import OutcomeTable
-from weighup.problem import (
-    Problem,
-)
+from weighup.problem import Problem
 
 
 class ProblemDescription(ABC):

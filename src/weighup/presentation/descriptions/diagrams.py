@@ -13,9 +13,7 @@ from weighup.presentation.numbers import fixed
 from weighup.presentation.patients.happenings import Happenings
 from weighup.presentation.patients.outcome_tables import OutcomeTable, StrategyColumn, quoted
 from weighup.presentation.patients.plans import PlainPhrasing, in_turn, plain_steps
-from weighup.problem import (
-    DiagramProblem,
-)
+from weighup.problem import DiagramProblem
 
 LONGEST_PLAN = 400  # characters; more would bury the verdict on a phone
 
@@ -31,7 +29,10 @@ class DiagramDescription(ProblemDescription):
 
     def option_names(self) -> Sequence[str]:
         diagram = self.problem.decision
-        if not diagram.first_options or (due := diagram.network.decisions[0]).says:
+        if not diagram.first_options:
+            return ()
+        due = diagram.network.decisions[0]
+        if due.says:
             return diagram.first_options
         return [PlainPhrasing(diagram.network).option(due, option) for option in diagram.first_options]
 

@@ -16,11 +16,7 @@ from weighup.presentation.descriptions.base import ProblemDescription
 from weighup.presentation.descriptions.diagrams import DiagramDescription
 from weighup.presentation.numbers import fixed, joined, number, span
 from weighup.presentation.patients.outcome_tables import OutcomeTable, StrategyColumn, quoted
-from weighup.problem import (
-    HealthDiagramProblem,
-    HealthProblem,
-    YearsProblem,
-)
+from weighup.problem import HealthDiagramProblem, HealthProblem, YearsProblem
 from weighup.values.polynomials import is_constant
 
 
@@ -72,14 +68,12 @@ class HealthDiagramDescription(HealthDescription, DiagramDescription):
         diagram = self.problem.decision
         if diagram.events or not diagram.unknowns:
             return chances
-        places = _decimal_places(
-            exposures(diagram, np.array([plan.coefficients for plan in usual_plans(self.problem)]))
-        )
+        usual_forms = np.array([plan.coefficients for plan in usual_plans(self.problem)])
+        places = _decimal_places(exposures(diagram, usual_forms))
+        years = exposures(diagram, appraisal.forms[strategies])
         columns = [
             replace(column, cells=[fixed(each, places) for each in amounts])
-            for column, amounts in zip(
-                chances.columns, exposures(diagram, appraisal.forms[strategies]), strict=True
-            )
+            for column, amounts in zip(chances.columns, years, strict=True)
         ]
         rows = [_label(diagram.outcomes[row]) for row in elicited_rows(diagram)]
         captions = [

@@ -15,9 +15,7 @@ from weighup.presentation.numbers import end_cells, joined, swing_text
 from weighup.presentation.patients.favourites import Favourite
 from weighup.presentation.patients.outcome_tables import OutcomeTable, StrategyColumn
 from weighup.presentation.wording import ICON_ROWS
-from weighup.problem import (
-    TableProblem,
-)
+from weighup.problem import TableProblem
 from weighup.questions.denominators import risk_totals
 from weighup.values.criteria import Form
 
@@ -43,7 +41,8 @@ class TableDescription(ProblemDescription):
         return sentences, with_branches(table, Grid(["Criterion", "Better", "Worst", "Best"], rows))
 
     def advice_on_risks(self) -> list[str]:
-        table, advice = self.problem.decision, []
+        table = self.problem.decision
+        advice = []
         # Only the author knows: 12% may be a chance, a discount or a relative reduction.
         if unmarked := [each.name for each in table.criteria if each.may_be_risk]:
             advice.append(
@@ -51,7 +50,7 @@ class TableDescription(ProblemDescription):
                 'bad, add `risk: true` to its criterion: patients then see "3 in 100" with dots. '
                 "If it is not, add `risk: false`."
             )
-        if table.criteria[1:]:
+        if len(table.criteria) > 1:
             totals = risk_totals(table, "tradeoff")
             if fine := [name for name, total in totals.items() if total > MOST_DOTS]:
                 advice.append(

@@ -40,9 +40,11 @@ def group_page(conclusions: Conclusions) -> Page:
     opening = text.opening([line for section in switches for line in section.nearest_switch])
     sections = [_options(text), _members(text), _own_values(text), *_differences(text)]
     sections += [*_subtotals(text), *_benefits(text), *switches, *description]
-    if (key := text.key(MOST_ROWS, _texts_in([*switches, *description]))).grid:
-        sections.append(_with_numbers(key, key.grid.header, key.grid.rows))
-    sections += [ReportSection(text.scale().title, [*text.scale().sentences, _doubt_method()]), _record(text)]
+    key = text.key(MOST_ROWS, _texts_in([*switches, *description]))
+    if key.grid:
+        sections.append(_with_numbers(key, key.grid.rows))
+    scale = text.scale()
+    sections += [ReportSection(scale.title, [*scale.sentences, _doubt_method()]), _record(text)]
     for member in group.members:
         if member.result.exchanges:
             sections.append(answers_section(member.result, _("Answers of {name}").format(name=member.name)))
@@ -96,37 +98,29 @@ def _doubt_method() -> str:
     )
 
 
-def _with_numbers(
-    block: Block, header: Sequence[str], rows: Sequence[Sequence[Any]], drawing: figures.Drawing | None = None
-) -> ReportSection:
-    return ReportSection(block.title, block.sentences, as_columns(header, rows), drawing, grid=block.grid)
+def _with_numbers(block: Block, rows: Sequence[Sequence[Any]]) -> ReportSection:
+    """The rows are exported, under the headings of the block's table."""
+    assert block.grid
+    return ReportSection(block.title, block.sentences, as_columns(block.grid.header, rows), grid=block.grid)
 
 
 def _options(text: GroupText) -> ReportSection:
-    block, by_mean, by_worst_off = text.options(MOST_ROWS), text.group.by_mean, text.group.by_worst_off
+    block = text.options(MOST_ROWS)
+    by_mean, by_worst_off = text.group.by_mean, text.group.by_worst_off
     columns = np.transpose([by_mean.values, by_mean.chances, by_worst_off.values, by_worst_off.chances])
     rows = [[text.label(each), *columns[each].tolist()] for each in by_mean.order.tolist()]
-    assert block.grid
-    return _with_numbers(block, block.grid.header, rows)
+    return _with_numbers(block, rows)
 
 
 def _members(text: GroupText) -> ReportSection:
     block, group = text.members(), text.group
-    rows = [
-        [
-            member.name,
-            say,
-            member.result.answered,
-            text.label(stance.best),
-            stance.loss,
-            stance.chance_prefers_own,
-        ]
-        for member, say, stance in zip(
-            group.members, group.says.tolist(), text.conclusions.stances, strict=True
+    rows = []
+    for member, say, stance in zip(group.members, group.says.tolist(), text.conclusions.stances, strict=True):
+        own_best = text.label(stance.best)
+        rows.append(
+            [member.name, say, member.result.answered, own_best, stance.loss, stance.chance_prefers_own]
         )
-    ]
-    assert block.grid
-    return _with_numbers(block, block.grid.header, rows)
+    return _with_numbers(block, rows)
 
 
 def _own_values(text: GroupText) -> ReportSection:
@@ -219,11 +213,11 @@ def _differences(text: GroupText) -> Iterator[ReportSection]:
         [name, each.mean, finding(each), *(estimate.mean for estimate in each.estimates)]
         for name, each in found.items()
     ]
-    drawn = numbers[:MOST_DRAWN]
+    drawn = list(found)[:MOST_DRAWN]
     drawing = _spread(
-        [row[0] for row in rows[:MOST_DRAWN]],
-        np.array([row[3:] for row in drawn]),
-        np.array([row[1] for row in drawn]),
+        [reasons.description(name) for name in drawn],
+        np.array([[estimate.mean for estimate in found[name].estimates] for name in drawn]),
+        np.array([found[name].mean for name in drawn]),
         reasons.estimates_title,
         reasons.estimate_tick,
     )
@@ -267,7 +261,7 @@ def _benefits(text: GroupText) -> Iterator[ReportSection]:
             text.label(each),
             float(found.costs[each]),
             float(found.benefits[each]),
-            _yes(found.on_frontier[each]),
+            _("yes") if found.on_frontier[each] else _("no"),
         )
         for each in by_cost
     }
@@ -289,18 +283,20 @@ def _benefits(text: GroupText) -> Iterator[ReportSection]:
     )
 
 
-def _yes(is_so: bool) -> str:
-    return _("yes") if is_so else _("no")
-
-
 def _record(text: GroupText) -> ReportSection:
-    group, rows = text.group, []
+    group = text.group
+    rows = []
     for member in group.members:
         exchanges = member.result.exchanges
         versions = dict.fromkeys(str(each.version) for each in exchanges if each.version)
-        times = [when_text(each) for each in (exchanges[0], exchanges[-1])] if exchanges else ["", ""]
-        named = ", ".join(versions) or (_("not recorded") if exchanges else "")
-        rows.append([member.name, len(exchanges), *times, named])
+        entries = ["", "", ""]
+        if exchanges:
+            entries = [
+                when_text(exchanges[0]),
+                when_text(exchanges[-1]),
+                ", ".join(versions) or _("not recorded"),
+            ]
+        rows.append([member.name, len(exchanges), *entries])
     header = [
         _("Member"),
         _("Questions asked"),

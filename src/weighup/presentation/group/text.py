@@ -34,6 +34,7 @@ class GroupText:
         return self.reasons.label(strategy)
 
     def names(self, places: Sequence[int]) -> str:
+        """Of the members at these places."""
         return joined([self.group.members[place].name for place in places])
 
     def blocks(self) -> list[Block]:
@@ -70,10 +71,15 @@ class GroupText:
         else:
             rule = _("{option} has the highest mean value over the members, who all have an equal say.")
         sentences = [rule.format(option=best)]
-        if len(level := standing.level(self.group.listed.tie / 1000)) > 1:
+        level = self._level_with_best(standing)
+        if len(level) > 1:
             sentence = _("{options} are level on average, and the first was drawn by lot.")
             sentences = [sentence.format(options=joined([*map(self.label, level)]))]
         return Block(title, [*sentences, *given_sentences(self.group.problem), *self._cautions()])
+
+    def _level_with_best(self, standing: Standing) -> Sequence[int]:
+        """Those whose means differ from the best one's only by rounding."""
+        return standing.level(self.group.listed.tie / 1000)
 
     def _cautions(self) -> Iterator[str]:
         results = [member.result for member in self.group.members]
@@ -115,7 +121,7 @@ class GroupText:
             yield _("For {option} it is {chance}.").format(option=self.label(rival), chance=chance)
         likeliest = max([standing.best, *standing.close], key=standing.chances.__getitem__)
         is_likelier = share(standing.chances[likeliest]) != share(standing.chances[standing.best])
-        if is_likelier and likeliest not in standing.level(self.group.listed.tie / 1000):
+        if is_likelier and likeliest not in self._level_with_best(standing):
             sentence = _("{other} is likelier to come first, but {option} does better on average.")
             yield sentence.format(other=self.label(likeliest), option=self.label(standing.best))
 
@@ -186,15 +192,16 @@ class GroupText:
                     sentence = _("Without any one of {names}, {option} would come first.")
                 yield sentence.format(names=self.names(places), option=self.label(strategy))
 
-    def shown_strategies(self, most: int) -> list[int]:
+    def _shown_strategies(self, most: int) -> list[int]:
         """The leaders, with the fairest and its rivals, in the order of their means."""
         by_mean, by_worst_off = self.group.by_mean, self.group.by_worst_off
         needed = {*by_mean.close, by_worst_off.best, *by_worst_off.close}
         return [each for rank, each in enumerate(by_mean.order.tolist()) if rank < most or each in needed]
 
     def options(self, most: int) -> Block:
+        """The leaders' mean and lowest values, with their chances."""
         by_mean, by_worst_off, value = self.group.by_mean, self.group.by_worst_off, self.reasons.value
-        shown = self.shown_strategies(most)
+        shown = self._shown_strategies(most)
         rows = [
             [
                 self.label(each),
@@ -224,7 +231,9 @@ class GroupText:
         return Block(_("The options"), sentences, Grid(header, rows))
 
     def members(self) -> Block:
-        group, rows = self.group, []
+        """Each one's own best, and what the group's choice costs them."""
+        group = self.group
+        rows = []
         for place, (member, stance) in enumerate(zip(group.members, self.conclusions.stances, strict=True)):
             is_apart = stance.loss > group.listed.tie
             rows.append(
@@ -234,7 +243,7 @@ class GroupText:
                     fixed(member.result.answered),
                     self.label(stance.best),
                     self._loss_text(place) if is_apart else _("nothing"),
-                    self.stance_text(place),
+                    self._stance_text(place),
                 ]
             )
         header = [_("Member"), _("Say"), _("Answers"), _("Own best"), _("Gives up"), _("Prefers their own")]
@@ -243,7 +252,7 @@ class GroupText:
             _("The members"), [sentence.format(option=self.label(group.by_mean.best))], Grid(header, rows)
         )
 
-    def stance_text(self, place: int) -> str:
+    def _stance_text(self, place: int) -> str:
         stance = self.conclusions.stances[place]
         if stance.verdict == "not asked":
             return _("not asked")
@@ -264,6 +273,7 @@ class GroupText:
         return _("{loss} (worth {amount})").format(loss=loss, amount=amount) if amount else loss
 
     def differences(self) -> Block:
+        """Where the members agree and disagree. It is empty if there is nothing to compare."""
         found = {name: each for name, each in self.conclusions.differences.items() if not each.is_stated}
         if len(self.group.members) < 2 or not found:
             return Block("")
@@ -292,12 +302,13 @@ class GroupText:
         )
 
     def scale(self) -> Block:
+        """How the members' values are made comparable."""
         return Block(_("One scale for all"), [self.reasons.shared_scale])
 
     def key(self, most: int = MOST_OPTIONS, elsewhere: Collection[str] = ()) -> Block:
         """What each strategy does that is named here or `elsewhere`, unless its name says it all."""
         without = [stance.best_without for stance in self.conclusions.stances]
-        named = {*map(self.label, [*self.shown_strategies(most), *self.group.own_bests, *without])}
+        named = {*map(self.label, [*self._shown_strategies(most), *self.group.own_bests, *without])}
         named.update(elsewhere)
         rows = [[label, rules] for label, rules in self.reasons.rules_by_label().items() if label in named]
         return Block(

@@ -21,6 +21,8 @@ NEVER = 1e-12  # a smaller chance is rounding error
 
 @dataclass(frozen=True)
 class Happenings:
+    """The rows of a table of outcomes, each counted out of `total` people."""
+
     events: Sequence[Event]
     total: int
     left_out: int = 0
@@ -55,11 +57,10 @@ def _states(diagram: Diagram, plans: Sequence[Strategy]) -> list[Event]:
     valued = {name for term in diagram.terms for name in term.cells.scope} - chosen_nodes(diagram.network)
     everything, unusual = [], []
     for node in (node for name, node in diagram.network.nodes.items() if name in valued):
+        is_state = np.eye(len(node.states), dtype=bool)
         events = [
-            Event(node.phrase(place) or f"{node.name}: {state}", Factor((node.name,), is_this_state))
-            for place, (state, is_this_state) in enumerate(
-                zip(node.states, np.eye(len(node.states), dtype=bool), strict=True)
-            )
+            Event(node.phrase(place) or f"{node.name}: {state}", Factor((node.name,), is_state[place]))
+            for place, state in enumerate(node.states)
         ]
         chances = _chances(events, plans).mean(axis=1)
         possible = np.flatnonzero(chances > NEVER)

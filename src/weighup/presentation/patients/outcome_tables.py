@@ -25,6 +25,8 @@ class StrategyColumn:
 
 @dataclass(frozen=True)
 class OutcomeTable:
+    """Strategies side by side."""
+
     title: str
     captions: Sequence[str]
     rows: Sequence[str]

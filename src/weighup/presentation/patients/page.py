@@ -1,6 +1,6 @@
 """Puts a patient's result together. templates/verdict.js does the same for an offline aid."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -27,6 +27,8 @@ LEAST_EFFECT = 0.2  # of a reason, as a share of the largest effect that any ans
 
 
 class PatientPage:
+    """In the current language. An analyst's summary and a report borrow its blocks."""
+
     def __init__(self, result: Result) -> None:
         self._result = result
         self._description = description_of(result.problem)
@@ -51,7 +53,8 @@ class PatientPage:
     def _equal(self) -> list[Choice]:
         """They leave room for one that is too close to call."""
         equal = self._result.choices.equal if self._goal == "choose" else []
-        return list(equal[: MOST_SHOWN - (2 if self._close else 1)])
+        room = MOST_SHOWN - 2 if self._close else MOST_SHOWN - 1
+        return list(equal[:room])
 
     @cached_property
     def _shown(self) -> list[Choice]:
@@ -91,15 +94,12 @@ class PatientPage:
         if self._goal != "choose":
             is_own = result.follows_answers or (self._goal == "measure" and result.answered)
             if self._goal == "measure" and result.follows_answers:
-                notes += filter(
-                    None, (each.sentence(result.belief) for each in self._description.favourites())
-                )
+                favourites = [each.sentence(result.belief) for each in self._description.favourites()]
+                notes += filter(None, favourites)
             return Block(say[self._goal if is_own else f"{self._goal} unasked"], notes, self._findings())
         named = self._named
-        notes[:0] = [
-            say["equal"].format(option=named[0].mention, other=each.mention)
-            for each in named[1 : self._rival]
-        ]
+        first, *equal = named[: self._rival]
+        notes = [*(say["equal"].format(option=first.mention, other=each.mention) for each in equal), *notes]
         if not all(column.fits_in_a_list for column in named):
             if self._close:
                 return Block(say["close, listed"], [*(column.mention for column in named), *notes])
@@ -139,7 +139,7 @@ class PatientPage:
     def follows(self) -> Iterator[Block]:
         """The later steps of the choices in the headline."""
         columns = self._named if self._is_a_choice else []
-        if lines := [self._say["plan"].format(option=c.mention, plan=c.plan) for c in columns if c.plan]:
+        if lines := _plan_sentences(self._say["plan"], columns):
             yield Block(self._say["follows"], [*lines, self._say["decide later"]])
 
     def how_sure(self) -> Iterator[Block]:
@@ -174,7 +174,7 @@ class PatientPage:
         if self._result.flagged or self._goal == "measure" or not self._table.rows:
             return
         table, columns = self._table, self._table.columns
-        plans = [self._say["assumes"].format(option=c.mention, plan=c.plan) for c in columns if c.plan]
+        plans = _plan_sentences(self._say["assumes"], columns)
         rows = list(zip(table.rows, *(column.cells for column in columns), strict=True))
         header = [self._say["criterion"], *(column.name for column in columns)]
         yield Block(table.title, [*plans, *table.captions], Grid(header, rows))
@@ -185,9 +185,8 @@ class PatientPage:
         if not self._is_a_choice or len(self._shown) <= rival or not result.follows_answers:
             return
         forms = result.choices.appraisal.forms
-        leads = np.array(result.centres) @ (
-            forms[self._shown[0].strategy] - forms[self._shown[rival].strategy]
-        )
+        gap = forms[self._shown[0].strategy] - forms[self._shown[rival].strategy]
+        leads = np.array(result.centres) @ gap
         # A check tells how far to trust the other answers, and is no reason itself.
         effects = np.where([each.question.check != "" for each in result.exchanges], 0, np.diff(leads))
         first, second = (self._table.columns[place].mention for place in (0, rival))
@@ -226,6 +225,10 @@ class PatientPage:
             if lines:
                 title = answers_title(list(own.values())) if result.rechecks else self._say["answers"]
                 yield Block(title, [*lines, self._say["made up"]], is_folded=True)
+
+
+def _plan_sentences(sentence: str, columns: Sequence[StrategyColumn]) -> list[str]:
+    return [sentence.format(option=column.mention, plan=column.plan) for column in columns if column.plan]
 
 
 def _with_places(names: list[str]) -> list[list[str]]:

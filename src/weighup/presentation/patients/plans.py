@@ -9,7 +9,9 @@ from weighup.decisions.diagrams.strategies import Phrasing, Strategy
 from weighup.language import _
 
 # An option's words are the author's, so these are matched whatever language the page is in.
-YES, NO = {"yes", "true", "ja"}, {"no", "false", "none", "nein", "keine"}
+YES = {"yes", "true", "ja"}
+NO = {"no", "false", "none", "nein", "keine"}
+ANSWERS = (YES | NO) - {"none", "keine"}  # a node with only these states is a question
 GERMAN = {"ja", "nein", "keine"}  # its nouns keep their capitals
 # These say nothing without the name of their decision, as in "high dose", "surgery later" and "plan B".
 BEFORE_NAME = re.compile(
@@ -18,43 +20,9 @@ BEFORE_NAME = re.compile(
 )
 AFTER_NAME = re.compile(r"[\W\d]+|\w|now|later|never|on|off|both|all", re.IGNORECASE)
 # A decision whose name begins with one is turned down with "do not", and any other with "no".
-VERBS = frozenset(
-    [
-        "accept",
-        "admit",
-        "apply",
-        "buy",
-        "continue",
-        "discharge",
-        "do",
-        "drill",
-        "give",
-        "go",
-        "have",
-        "inject",
-        "invest",
-        "keep",
-        "launch",
-        "operate",
-        "prescribe",
-        "refer",
-        "remove",
-        "repeat",
-        "replace",
-        "retest",
-        "screen",
-        "sell",
-        "start",
-        "stay",
-        "stop",
-        "switch",
-        "take",
-        "treat",
-        "try",
-        "use",
-        "vaccinate",
-        "wait",
-    ]
+VERBS = re.compile(
+    "accept|admit|apply|buy|continue|discharge|do|drill|give|go|have|inject|invest|keep|launch|operate|prescribe|refer|"
+    "remove|repeat|replace|retest|screen|sell|start|stay|stop|switch|take|treat|try|use|vaccinate|wait"
 )
 
 
@@ -75,7 +43,7 @@ class PlainPhrasing(Phrasing):
         if node.is_decision:
             return _("you chose “{option}”").format(option=self.action(node, states))
         names = [node.states[state] for state in states]
-        is_question = all(name.casefold() in YES | NO - {"none", "keine"} for name in node.states)
+        is_question = all(name.casefold() in ANSWERS for name in node.states)
         sentence = _("the answer to “{node}” is {states}") if is_question else _("{node} is {states}")
         return sentence.format(node=_spaced(node.name), states=_(" or ").join(map(_spaced, names)))
 
@@ -83,15 +51,13 @@ class PlainPhrasing(Phrasing):
         """So that it can stand alone."""
         word, name = option.casefold(), _spaced(decision.name).rstrip("?")
         subject = name if word in GERMAN else _uncapitalised(name)
-        is_verb = subject.split(" ")[0] in VERBS
+        is_verb = bool(VERBS.fullmatch(subject.split(" ")[0]))
         if word in YES:
             return subject
+        if word in NO and is_verb:
+            return _("do not {action}").format(action=subject)
         if word in NO:
-            return (
-                _("do not {action}").format(action=subject)
-                if is_verb
-                else _("no {thing}").format(thing=subject)
-            )
+            return _("no {thing}").format(thing=subject)
         if BEFORE_NAME.fullmatch(option) and not is_verb:
             return f"{option} {subject}"
         if BEFORE_NAME.fullmatch(option) or AFTER_NAME.fullmatch(option):

@@ -25,11 +25,13 @@ def cautions(account: Account) -> list[str]:
 
 
 def caution_blocks(account: Account) -> list[Block]:
+    """The same as one block, if there are any."""
     found = cautions(account)
     return [Block("Warning", found)] if found else []
 
 
 def not_converged(account: Account) -> str:
+    """The caution about that, with the remedies that are left."""
     convergence = account.fit.convergence
     remedies = []
     if account.effort < MOST_EFFORT:

@@ -12,6 +12,7 @@ from weighup.populations.fit import Fit
 from weighup.populations.fitting import ExperimentPanel
 from weighup.populations.validation import HELD_OUT, Score, Validation
 from weighup.presentation.blocks import Grid
+from weighup.presentation.levels import direction_text
 from weighup.presentation.numbers import fixed, percent, share, span
 from weighup.presentation.population import wording
 from weighup.presentation.population.kinds import view_of
@@ -24,6 +25,7 @@ CLEAR = 1.96  # standard errors
 
 
 def scores(validation: Validation) -> dict[str, Score]:
+    """By the name that each model goes by."""
     return {
         "This model": validation.model,
         "Pooled logit": validation.pooled_logit,
@@ -32,6 +34,7 @@ def scores(validation: Validation) -> dict[str, Score]:
 
 
 def verdict(validation: Validation) -> str:
+    """Whether the model predicts better than a pooled logit."""
     gap = validation.pooled_logit.log_loss - validation.model.log_loss
     if abs(gap) <= CLEAR * validation.standard_error:
         how = "neither clearly better nor worse than"
@@ -85,11 +88,10 @@ def reliability_section(fit: Fit) -> ReportSection:
             f"The study's checks flag {wording.counted(flagged, 'person', 'people')}. They are included, "
             "except in the groups that say otherwise."
         )
+    counts = np.histogram(lapses, LAPSE_BANDS)[0]
     rows = [
         [span(percent(low), percent(high)), fixed(count), percent(count / len(lapses))]
-        for (low, high), count in zip(
-            pairwise(LAPSE_BANDS), np.histogram(lapses, LAPSE_BANDS)[0], strict=True
-        )
+        for (low, high), count in zip(pairwise(LAPSE_BANDS), counts, strict=True)
     ]
     return ReportSection("Reliability", sentences, grid=Grid(["Answers at random", "People", "Share"], rows))
 
@@ -120,12 +122,8 @@ def convergence_section(account: Account) -> ReportSection:
     return ReportSection("Convergence", sentences, grid=Grid(["Check", "Found", "Needed"], rows))
 
 
-def direction(criterion: Criterion) -> str:
-    if not criterion.ordered:
-        return "a matter of taste"
-    if criterion.labels:
-        return "later in the list"
-    return "higher" if criterion.best > criterion.worst else "lower"
+def _direction(criterion: Criterion) -> str:
+    return "later in the list" if criterion.ordered and criterion.labels else direction_text(criterion)
 
 
 def reading_section(fit: Fit) -> ReportSection:
@@ -138,7 +136,7 @@ def reading_section(fit: Fit) -> ReportSection:
         sentences.insert(0, "The choices are those of interviews. Skipped questions do not count.")
     view = view_of(fit)
     studied = view.studied()
-    rows = [[each.name, direction(each), _studied_text(each, studied[each.name])] for each in view.criteria]
+    rows = [[each.name, _direction(each), _studied_text(each, studied[each.name])] for each in view.criteria]
     grid = Grid(["Criterion", "Better", "Studied"], rows) if rows else None
     return ReportSection("How the data were read", sentences, grid=grid)
 

@@ -19,6 +19,7 @@ DataRow = dict[str, Any]
 
 
 def as_dict(account: Account) -> DataRow:
+    """All that `population --json` prints."""
     fit = account.fit
     shares, why_no_shares = values.option_shares(fit)
     return {
@@ -49,6 +50,7 @@ def by_group(estimates: Mapping[str, Mapping[str, PopulationEstimate]]) -> dict[
 
 
 def worths(fit: Fit) -> dict[str, dict[str, list[DataRow]]]:
+    """By group and criterion, a row for each level."""
     return {
         group: {
             name: [{"level": level, **each._asdict()} for level, each in levels.items()]
@@ -89,6 +91,7 @@ def _finite_or_text(written: Callable[[float], str], estimate: PopulationEstimat
 
 
 def classes(account: Account) -> DataRow:
+    """Those that were tried and those that were found, with their members."""
     fit = account.fit
     estimates = by_group(fit.estimates)
     everyone = estimates[fit.groups[0].name]
@@ -110,6 +113,7 @@ def classes(account: Account) -> DataRow:
 
 
 def people(fit: Fit) -> list[DataRow]:
+    """Each one's own estimates, and their likeliest class."""
     names = list(fit.class_shares)
     return [
         {
@@ -146,5 +150,6 @@ def validation(found: Validation | None) -> DataRow | None:
 
 
 def reading(fit: Fit) -> DataRow:
+    """How the problem and the choices were read."""
     studied = {name: list(levels) for name, levels in view_of(fit).studied().items()}
     return reading_as_dict(fit.panel.problem) | {"data": list(fit.panel.notes), "studied": studied}

@@ -16,6 +16,7 @@ from weighup.presentation.report.sections import ReportSection
 
 
 def summary(account: Account) -> Block:
+    """The findings in a few sentences."""
     fit = account.fit
     people = len(fit.panel.people)
     sentences = [
@@ -52,6 +53,7 @@ def added_sections(account: Account) -> list[ReportSection]:
 
 
 def sections(account: Account) -> list[ReportSection]:
+    """All that a page and a terminal both show."""
     fit = account.fit
     return [
         *values.estimate_sections(fit),

@@ -21,6 +21,7 @@ HEADER = [
 
 
 def usual_sections(fit: Fit) -> Iterator[ReportSection]:
+    """One for each criterion that measures trade-offs unasked."""
     view = view_of(fit)
     by_criterion: dict[str, list[StatedTradeoff]] = {}
     for each in view.usual_tradeoffs():
@@ -39,6 +40,7 @@ def usual_sections(fit: Fit) -> Iterator[ReportSection]:
 
 
 def stated_section(tradeoff: StatedTradeoff) -> ReportSection:
+    """A trade-off that the user asked for, in every group."""
     rows = [[group, *_cells(tradeoff, group)] for group in tradeoff.groups]
     return ReportSection(
         f"{_title(tradeoff)}, for {wording.change_in_words(tradeoff)}",

@@ -103,6 +103,7 @@ def worth_sections(fit: Fit) -> Iterator[ReportSection]:
 
 
 def group_sections(fit: Fit) -> Iterator[ReportSection]:
+    """The groups' sizes, unless everyone is one group."""
     classes = {each.name for each in fit.classes}
     groups = [group for group in fit.groups if group.name not in classes]
     if not fit.panel.covariates and len(groups) == 1:
@@ -123,6 +124,7 @@ def group_sections(fit: Fit) -> Iterator[ReportSection]:
 
 
 def class_rule(account: Account) -> str:
+    """How the number of classes was settled."""
     if account.has_stated_classes:
         return "The number of classes was stated, and not chosen from the answers."
     return (
@@ -192,6 +194,7 @@ def share_sections(fit: Fit) -> Iterator[ReportSection]:
 
 
 def compared_shares(fit: Fit, title: str, shares: Shares) -> Iterator[ReportSection]:
+    """A section for each figure's worth of groups."""
     if not shares:
         return
     view = view_of(fit)

@@ -23,6 +23,7 @@ __all__ = [
 
 
 def reasons_for(result: Result) -> Reasons:
+    """Those for its kind of problem."""
     return _reasons(result.problem.decision, result)
 
 

@@ -35,7 +35,8 @@ class Reasons(ABC):
         return True
 
     @abstractmethod
-    def name(self, strategy: int) -> str: ...
+    def name(self, strategy: int) -> str:
+        """What a terminal calls it, where there is room for all its rules."""
 
     def label(self, strategy: int) -> str:
         """What a report calls it, in every sentence, table and figure."""
@@ -88,6 +89,7 @@ class Reasons(ABC):
         """That a recheck has changed the weight or utility with this name."""
 
     def why(self) -> Iterator[str]:
+        """Where the best one is ahead of its rival, and where behind."""
         yield from ()
 
     def advantages(self, columns: list[int], one: int, other: int) -> Iterator[str]:
@@ -99,7 +101,8 @@ class Reasons(ABC):
         return None
 
     @abstractmethod
-    def preferences(self) -> Grid: ...
+    def preferences(self) -> Grid:
+        """The weights or utilities, with their intervals."""
 
     def amount(self, at_stake: float) -> str | None:
         """A loss in terms that the person has weighed, if there are any."""
@@ -110,4 +113,5 @@ class Reasons(ABC):
         return _("{text} (not asked)").format(text=text) if name in self.result.unasked else text
 
     @abstractmethod
-    def value(self, value: float) -> str: ...
+    def value(self, value: float) -> str:
+        """A figure for a strategy's value."""

@@ -13,12 +13,7 @@ from weighup.language import _
 from weighup.presentation.blocks import Branch, Grid
 from weighup.presentation.descriptions import description_of
 from weighup.presentation.durations import rough_duration
-from weighup.presentation.numbers import (
-    fixed,
-    number,
-    number_apart,
-    span,
-)
+from weighup.presentation.numbers import fixed, number, number_apart, span
 from weighup.presentation.patients.plans import PlainPhrasing, in_turn, plain_steps
 from weighup.presentation.reasons.base import MOST_ROWS, Reasons
 from weighup.presentation.reasons.strategy_labels import StrategyLabels, rules_text
@@ -119,7 +114,8 @@ class DiagramReasons(OutcomeReasons):
         super().__init__(diagram, result)
         appraisal = result.belief.appraisal
         assert isinstance(appraisal, StrategyAppraisal)
-        self.diagram, self.plans = diagram, appraisal.plans
+        self.diagram = diagram
+        self.plans = appraisal.plans
 
     @property
     def has_uncertain_figures(self) -> bool:
@@ -159,6 +155,7 @@ class DiagramReasons(OutcomeReasons):
         return gain_at_mean_utilities(self.diagram, self.result.belief, self.result.policy.settings.seed).mean
 
     def outline(self, strategy: int) -> list[Branch]:
+        """Its rules, under each decision."""
         plan = self.plans[strategy]
         phrasing = PlainPhrasing(plan.network)
         return [

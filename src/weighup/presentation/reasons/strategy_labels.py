@@ -26,14 +26,18 @@ class StrategyLabels:
         self._uses: Counter[str] = Counter()
         self.plans: dict[str, Strategy] = {}  # by label
         for plan in leading:
-            self.of(plan)
+            self.add(plan)
 
-    def of(self, plan: Strategy) -> str:
-        """The author's short name; or else its rules, if they are short; or else how it begins."""
+    def add(self, plan: Strategy) -> None:
+        """Gives it a label, unless it has one."""
         if plan.name not in self._labels:
             label = self._new_label(plan)
             self._labels[plan.name] = label
             self.plans[label] = plan
+
+    def of(self, plan: Strategy) -> str:
+        """The author's short name; or else its rules, if they are short; or else how it begins."""
+        self.add(plan)
         return self._labels[plan.name]
 
     def _new_label(self, plan: Strategy) -> str:

@@ -82,7 +82,8 @@ class TableReasons(Reasons):
         behind = [j for j in np.argsort(shares)[:MOST_REASONS] if shares[j] < -1e-9]
         for criteria, one, other in ((ahead, self.best, self.rival), (behind, self.rival, self.best)):
             yield from self.advantages(criteria, one, other)
-        unasked = [name for j in (*ahead, *behind) if (name := self.table.unknowns[j]) in self.result.unasked]
+        named = [self.table.unknowns[column] for column in (*ahead, *behind)]
+        unasked = [name for name in named if name in self.result.unasked]
         if np.array_equal(self.table.shares[self.best], self.table.shares[self.rival]):
             yield _("They are the same on every criterion that counts.")
         elif behind and self.result.answered and unasked:
@@ -107,7 +108,8 @@ class TableReasons(Reasons):
 
     def amount(self, at_stake: float) -> str | None:
         """Money if it was asked about, or else the criterion that counts for most."""
-        changes, result = self.result.in_units(at_stake), self.result
+        result = self.result
+        changes = result.in_units(at_stake)
 
         def suitability(name: str) -> tuple[bool, bool, float]:
             unit = self.table.criteria[self.table.index[name]].unit
@@ -136,7 +138,8 @@ class TableReasons(Reasons):
         return int(np.clip(np.ceil(1 - np.log10(spread)), 3, 7)) if spread > 1e-7 else 3
 
     def preferences(self) -> Grid:
-        rows, estimates = [], self.result.undiluted_estimates
+        estimates = self.result.undiluted_estimates
+        rows = []
         for steps in sorted(self.table.model.steps, key=lambda each: -estimates[each.criterion.name].mean):
             name = steps.criterion.name
             mean, low, high = map(rounded_percent, estimates[name])

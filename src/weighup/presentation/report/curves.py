@@ -1,5 +1,6 @@
 """The section that draws each learned curve with its band."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -20,6 +21,7 @@ TICK_WIDTH, PANEL_WIDTH = 9, 24  # characters
 
 
 def curve_sections(result: Result) -> Iterator[ReportSection]:
+    """Nothing if no curve is learned, or if the answers look random."""
     if not result.curves or result.flagged:
         return
     names = sorted(result.curves, key=lambda name: -result.undiluted_estimates[name].mean)
@@ -69,7 +71,7 @@ def _texts(curve: LearnedCurve) -> list[str]:
 def _drawing(curves: Sequence[LearnedCurve], unasked: Sequence[str]) -> Drawing:
     def draw(figure: Any) -> None:
         across = min(ACROSS, len(curves))
-        down = -(-len(curves) // across)
+        down = math.ceil(len(curves) / across)
         figure.set_size_inches(max(2.5 * across, 4), 2.3 * down + 0.4)
         panels = figure.subplots(down, across, squeeze=False, sharey=True).ravel()
         for axes, curve in zip(panels, curves, strict=False):
@@ -81,7 +83,9 @@ def _drawing(curves: Sequence[LearnedCurve], unasked: Sequence[str]) -> Drawing:
 
 
 def _panel(axes: Any, curve: LearnedCurve, is_unasked: bool) -> None:
-    criterion, (mean, low, high), colour = curve.criterion, curve.band, GREY if is_unasked else BLUE
+    criterion = curve.criterion
+    mean, low, high = curve.band
+    colour = GREY if is_unasked else BLUE
     if criterion.labels:
         axes.vlines(curve.levels, low, high, color=colour, alpha=0.3, linewidth=7)
         axes.plot(curve.levels, mean, "o-" if criterion.ordered else "o", color=colour)

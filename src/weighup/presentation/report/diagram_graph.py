@@ -8,10 +8,7 @@ from weighup.language import _
 from weighup.presentation.blocks import Block
 from weighup.presentation.given import given_sentences
 from weighup.presentation.report import figures
-from weighup.presentation.report.sections import (
-    ReportSection,
-    distinct,
-)
+from weighup.presentation.report.sections import ReportSection, distinct
 from weighup.problem import Problem
 
 MOST_NODES_DRAWN = 60  # with more, their names are too small to read

@@ -25,11 +25,7 @@ from weighup.presentation.reasons import DiagramReasons
 from weighup.presentation.report.diagram_evidence import evidence_section
 from weighup.presentation.report.diagram_graph import graph_block, graph_section
 from weighup.presentation.report.parts import ReportParts
-from weighup.presentation.report.sections import (
-    MOST_ROWS,
-    ReportSection,
-    as_columns,
-)
+from weighup.presentation.report.sections import MOST_ROWS, ReportSection, as_columns
 from weighup.presentation.report.utility_switches import (
     SwitchingUtility,
     UtilityRange,
@@ -140,7 +136,7 @@ def _denominator(chances: Array) -> int:
 def _strategy_key(reasons: DiagramReasons) -> Iterator[ReportSection]:
     """What each strategy does that has been named so far, unless its name says it all."""
     if rival := _rival(reasons):
-        reasons.labels.of(rival.plan)  # the opening names it
+        reasons.labels.add(rival.plan)  # the opening names it
     if rows := list(reasons.rules_by_label().items()):
         header = [_("Strategy"), _("What it does")]
         sentence = _("Each strategy has this name throughout the report.")
@@ -163,11 +159,10 @@ def _first_steps_section(reasons: DiagramReasons) -> Iterator[ReportSection]:
         (column.name, choice.chance, reasons.labels.of(choices.appraisal.plans[choice.strategy]))
         for column, choice in zip(table.columns, shown, strict=True)
     ]
-    sentences = [
-        _("The chance of a first step is that of all the strategies that begin with it."),
-        *([result_sentences()["shared chance"]] if sum(each.chance for each in shown) > 1.01 else []),
-        *_leading(len(shown), len(choices.ranked)),
-    ]
+    sentences = [_("The chance of a first step is that of all the strategies that begin with it.")]
+    if sum(each.chance for each in shown) > 1.01:  # more than rounding would explain
+        sentences.append(result_sentences()["shared chance"])
+    sentences += _leading(len(shown), len(choices.ranked))
     header = [_("First step"), _("Chance of best fit"), _("Its best strategy")]
     yield ReportSection(_("First steps"), sentences, as_columns(header, rows), written=share)
 
@@ -217,7 +212,8 @@ def _problem(reasons: DiagramReasons) -> DiagramProblem:
 def _switching_points(reasons: DiagramReasons, belief: Belief) -> Iterator[ReportSection]:
     """How far each of this belief's mean utilities can move."""
     problem = _problem(reasons)
-    unknowns, ranges = problem.decision.elicited, []
+    unknowns = problem.decision.elicited
+    ranges = []
     for place, unknown in enumerate(unknowns[:MOST_ROWS]):
         below, above = (
             SwitchingUtility(switch.utility, reasons.labels.of(switch.plan)) if switch else None

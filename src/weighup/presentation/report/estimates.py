@@ -38,8 +38,10 @@ def _before_and_after(before: Result, reasons: Reasons) -> ReportSection:
     names = sorted(result.estimates, key=lambda name: -result.estimates[name].mean)
     if result.change:
         stages = {_("Earlier"): result.change.before, _("Now"): result}
+    elif result.answered:
+        stages = {_("Before"): before, _("After"): result}
     else:
-        stages = {_("Before"): before, _("After"): result} if result.answered else {_("Prior"): result}
+        stages = {_("Prior"): result}
     series = {label: np.array([each.estimates[name] for name in names]) for label, each in stages.items()}
     columns: dict[str, Sequence[Any]] = {_("Name"): names}
     texts: dict[str, Sequence[str]] = {_("Name"): names}

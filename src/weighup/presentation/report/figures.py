@@ -36,7 +36,7 @@ CUT_LABEL_GAP = 0.045  # in sides of the triangle
 
 Drawing = Callable[[Any], None]  # draws on a Matplotlib figure
 
-_drawing = Lock()  # Matplotlib's settings belong to all threads
+_style_lock = Lock()  # Matplotlib's settings belong to all threads
 
 
 def picture(draw: Drawing) -> Picture:
@@ -45,12 +45,14 @@ def picture(draw: Drawing) -> Picture:
     from matplotlib.figure import Figure
 
     def encoded(kind: str, **options: Any) -> str:
-        figure.savefig(data := io.BytesIO(), format=kind.split("+")[0], **options)
+        data = io.BytesIO()
+        figure.savefig(data, format=kind.split("+")[0], **options)
         return f"data:image/{kind};base64,{base64.b64encode(data.getvalue()).decode()}"
 
-    with _drawing, rc_context(STYLE), warnings.catch_warnings():
+    with _style_lock, rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the SVG uses the reader's own fonts
-        draw(figure := Figure(layout="constrained"))
+        figure = Figure(layout="constrained")
+        draw(figure)
         _localize_ticks(figure)
         svg = encoded("svg+xml", metadata={"Date": None, "Creator": None, "Type": None, "Format": None})
         figure.set_layout_engine("none")
@@ -92,6 +94,7 @@ def row_axes(figure: Any, labels: Sequence[str], each: float = 0.32) -> Any:
 
 
 def name_axis(axes: Any, title: str, written: Callable[[float], str] | None) -> None:
+    """The horizontal one. `written` gives a tick's text."""
     axes.set_xlabel(title)
     if written:
         axes.xaxis.set_major_formatter(lambda value, _place: written(value))
@@ -113,14 +116,8 @@ def heat_map(labels: Sequence[str], shares: Array) -> Drawing:
         )
         for (row, column), share in np.ndenumerate(shares):
             if share >= 0.01:
-                axes.text(
-                    column + 1,
-                    row,
-                    brief_share(share),
-                    ha="center",
-                    va="center",
-                    color="white" if share > 0.6 else INK,
-                )
+                colour = "white" if share > 0.6 else INK
+                axes.text(column + 1, row, brief_share(share), ha="center", va="center", color=colour)
         axes.set(xlabel=_("Rank"), xticks=range(1, shares.shape[1] + 1))
 
     return draw
@@ -137,22 +134,14 @@ def intervals(
     def draw(figure: Any) -> None:
         axes = row_axes(figure, labels, 0.4)
         for place, (name, rows) in enumerate(series.items()):
-            last, heights = (
-                place == len(series) - 1,
-                np.arange(len(rows)) + 0.3 * (place - (len(series) - 1) / 2),
-            )
-            axes.hlines(
-                heights, rows[:, 1], rows[:, 2], color=BLUE if last else GREY, linewidth=3 if last else 1.2
-            )
-            axes.plot(
-                rows[:, 0],
-                heights,
-                "o" if last else "s",
-                color=BLUE if last else GREY,
-                mfc=None if last else "white",
-                ms=8 if last else 5,
-                label=name,
-            )
+            means, lows, highs = rows.T
+            heights = np.arange(len(rows)) + 0.3 * (place - (len(series) - 1) / 2)
+            if place == len(series) - 1:
+                axes.hlines(heights, lows, highs, color=BLUE, linewidth=3)
+                axes.plot(means, heights, "o", color=BLUE, ms=8, label=name)
+            else:
+                axes.hlines(heights, lows, highs, color=GREY, linewidth=1.2)
+                axes.plot(means, heights, "s", color=GREY, mfc="white", ms=5, label=name)
         name_axis(axes, axis, written)
         figure.legend(loc="outside upper right", ncols=2)
 
@@ -178,12 +167,10 @@ def by_question(panels: Mapping[str, Mapping[str, Sequence[float]]], counts: Seq
 
     def draw(figure: Any) -> None:
         figure.set_size_inches(WIDTH, 3)
-        for axes, (axis, series) in zip(
-            figure.subplots(1, len(panels), squeeze=False)[0], panels.items(), strict=True
-        ):
-            for (name, values), look, colour in zip(
-                series.items(), ("o-", "s--"), (BLUE, ORANGE), strict=False
-            ):
+        (row,) = figure.subplots(1, len(panels), squeeze=False)
+        looks = (("o-", BLUE), ("s--", ORANGE))
+        for axes, (axis, series) in zip(row, panels.items(), strict=True):
+            for (name, values), (look, colour) in zip(series.items(), looks, strict=False):
                 answers = counts or range(len(values))
                 axes.plot(answers, values, look, color=colour, markersize=4, label=name, clip_on=False)
             axes.set(xlabel=_("Questions answered"), ylabel=axis, ylim=(0, None))

@@ -16,9 +16,7 @@ from weighup.presentation.durations import rough_duration
 from weighup.presentation.numbers import joined, number, span
 from weighup.presentation.reasons import YearsReasons
 from weighup.presentation.report.parts import ReportParts
-from weighup.presentation.report.sections import (
-    ReportSection,
-)
+from weighup.presentation.report.sections import ReportSection
 from weighup.presentation.report.utility_switches import (
     SwitchingUtility,
     UtilityRange,

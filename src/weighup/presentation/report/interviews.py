@@ -66,7 +66,7 @@ def _findings(first: Stage, last: Stage, reasons: Reasons, page: PatientPage) ->
     switches = [] if result.flagged else list(parts.sensitivity())
     ranks = [_ranks(reasons, overview)] if result.problem.decision.model.names else []
     if not result.flagged:
-        yield values_section(reasons)
+        yield _values_section(reasons)
     yield from parts.after_values()
     yield from description
     yield from subtotal_sections(result)
@@ -97,7 +97,7 @@ def _measurements(first: Stage, reasons: Reasons) -> Iterator[ReportSection]:
         yield _losses(result)
 
 
-def values_section(reasons: Reasons) -> ReportSection:
+def _values_section(reasons: Reasons) -> ReportSection:
     """Each option's mean value and its chance of being best, from the first to the last."""
     result = reasons.result
     header = [_("Option"), _("Value"), _("Chance of best fit")]
@@ -174,9 +174,10 @@ def _regret(reasons: Reasons) -> ReportSection:
 
 
 def _course(first: Stage, last: Stage, result: Result, overview: Overview) -> ReportSection:
-    answers, begun_at = len(result.exchanges), last.begun_at
+    answers = len(result.exchanges)
     stride = math.ceil(answers * len(result.order) / COURSE_OPTIONS)
-    stage, settings = first, first.policy.settings
+    settings = first.policy.settings
+    stage = first
     losses, entropies = [], []
     for count, exchange in enumerate(result.exchanges):
         if count % stride == 0:
@@ -198,9 +199,9 @@ def _course(first: Stage, last: Stage, result: Result, overview: Overview) -> Re
     if stride > 1:
         sentence = _("With so many options, they are worked out only after every {count} answers.")
         sentences.append(sentence.format(count=fixed(stride)))
-    if 0 < begun_at < answers:
+    if 0 < last.begun_at < answers:
         sentence = _("The last recheck began after answer {number}, by loosening the belief.")
-        sentences.append(sentence.format(number=begun_at))
+        sentences.append(sentence.format(number=last.begun_at))
     header = [_("Answers"), _("Expected loss"), _("Entropy")]
     numbers = list(zip(counts, losses, entropies, strict=True))
     grid = Grid(header, [[fixed(count), number(loss, 2), fixed(bits, 3)] for count, loss, bits in numbers])

@@ -122,7 +122,8 @@ def _answer_texts(result: Result) -> Iterator[str]:
     holding = result.policy.holding(result.belief, result.exchanges)
     checks = {"dominated": _("a dominated check"), "repeat": _("a repeat check")}
     for place, (exchange, held) in enumerate(zip(result.exchanges, holding, strict=True), 1):
-        question, remarks = exchange.question, []
+        question = exchange.question
+        remarks = []
         if not question.contrast(decision):
             remarks.append(_("set aside: {why}").format(why=question.misfit(decision)))
         else:

@@ -35,6 +35,8 @@ from weighup.result import Result
 from weighup.values.criteria import WorkedOut
 from weighup.values.steps import Steps
 
+TRIANGLE_DOTS = 700  # more would run together
+
 
 class TableParts(ReportParts):
     reasons: TableReasons
@@ -151,7 +153,7 @@ def _with_intervals(steps: Steps, cells: list[Cell]) -> list[str]:
 
 def _triangle(reasons: TableReasons) -> ReportSection:
     table, result = reasons.table, reasons.result
-    samples = result.belief.unweighted(700, np.random.default_rng(0))
+    samples = result.belief.unweighted(TRIANGLE_DOTS, np.random.default_rng(0))
     winner = table.values(samples).argmax(axis=0)
     leaders = [option for option in np.argsort(-result.chances)[:3] if (winner == option).any()]
     marks = {table.options[option]: winner == option for option in leaders}

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from weighup.language import _
 from weighup.presentation.blocks import Grid
 from weighup.presentation.numbers import number, number_apart, span
+from weighup.presentation.patients.outcome_tables import quoted
 from weighup.presentation.reasons import OutcomeReasons
 from weighup.presentation.report import figures
 from weighup.presentation.report.sections import MOST_DRAWN, ReportSection, as_columns, rows_not_drawn
@@ -64,8 +65,9 @@ def utility_switch_section(
     ]
     if left_out:
         caution = _("Only the first {count} utilities were looked at, and {rest} were not.")
-        said.append(caution.format(count=len(ordered), rest=left_out))
-        sentences.append(said[-1])
+        caution = caution.format(count=len(ordered), rest=left_out)
+        said.append(caution)
+        sentences.append(caution)
     numbers: list[list[Any]] = []
     rows, bars = [], []
     for each in ordered:
@@ -74,12 +76,7 @@ def utility_switch_section(
         numbers.append(
             [each.name, each.mean, *utilities, *(point.rival if point else None for point in points)]
         )
-        texts = [
-            _("{point} (to {option})").format(point=each.text(point), option=point.rival)
-            if point
-            else _("none")
-            for point in points
-        ]
+        texts = [_switch_text(each, point) for point in points]
         rows.append([each.name, reasons.estimate(each.name, each.mean), *texts])
         bars.append(
             figures.TornadoBar(
@@ -97,6 +94,12 @@ def utility_switch_section(
     )
 
 
+def _switch_text(moved: UtilityRange, point: SwitchingUtility | None) -> str:
+    if not point:
+        return _("none")
+    return _("{point} (to {option})").format(point=moved.text(point), option=point.rival)
+
+
 def _nearest(reasons: OutcomeReasons, moved: UtilityRange) -> list[str]:
     point = moved.nearest()
     if not point:
@@ -112,8 +115,6 @@ def _nearest(reasons: OutcomeReasons, moved: UtilityRange) -> list[str]:
     said = [sentence.format(rival=point.rival, name=name, now=now, point=moved.text(point))]
     if reasons.result.answered and moved.name in reasons.result.unasked:
         said.append(
-            _("No answer was about {name}, so this rests on what is assumed.").format(
-                name=_("“{name}”").format(name=name)
-            )
+            _("No answer was about {name}, so this rests on what is assumed.").format(name=quoted(name))
         )
     return said

@@ -38,8 +38,8 @@ def parts_that_fit(grid: Grid) -> list[Grid]:
     widths = [_least_width(column, LONGEST_UNBROKEN) for column in others]
     fewest = len(_filled(widths, room))
     # The least room that needs no more parts spreads the columns evenly.
-    even = next(groups for less in range(room + 1) if len(groups := _filled(widths, less)) == fewest)
-    return [_with_columns(grid, [0, *group]) for group in even]
+    least_room = next(less for less in range(room + 1) if len(_filled(widths, less)) == fewest)
+    return [_with_columns(grid, [0, *group]) for group in _filled(widths, least_room)]
 
 
 def _filled(widths: Sequence[int], room: int) -> list[list[int]]:

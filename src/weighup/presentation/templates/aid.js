@@ -91,7 +91,7 @@ function show() {
   // After a correction, there may be nothing more to ask where there once was.
   if (screen.name === "asking" && screen.engine.question(screen.stage) === null) screen.name = "ending";
   const { name } = screen;
-  fill(screens[place]);
+  fill(screen);
   // A new shield starts its animation afresh, and so takes the second half of a double click.
   part("shield").replaceWith(part("shield").cloneNode());
   for (const each of document.querySelectorAll("main > div")) each.hidden = each.id !== name;

@@ -263,10 +263,12 @@ class Editor {
   // While a field has text that is not saved, undo is the field's own.
   shortcut(event) {
     const active = document.activeElement;
-    if (!(event.ctrlKey || event.metaKey) || !"zy".includes(event.key.toLowerCase())) return;
+    if (!(event.ctrlKey || event.metaKey)) return;
+    const key = event.key.toLowerCase();
+    if (key !== "z" && key !== "y") return;
     if (!byId("undo") || (isTyped(active) && active.value !== active.defaultValue)) return;
     event.preventDefault();
-    byId(event.shiftKey || event.key === "y" ? "redo" : "undo").click();
+    byId(event.shiftKey || key === "y" ? "redo" : "undo").click();
   }
 }
 

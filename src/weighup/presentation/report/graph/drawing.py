@@ -58,9 +58,8 @@ def box_size(label: str) -> tuple[float, float]:
 def _text_width(line: str) -> float:
     """Matplotlib's font lacks East Asian letters, which the reader's own fonts make square."""
     narrow = "".join(letter for letter in line if unicodedata.east_asian_width(letter) not in "WF")
-    width = text_to_path.get_text_width_height_descent(narrow, FontProperties(size=FONT_SIZE), ismath=False)[
-        0
-    ]
+    font = FontProperties(size=FONT_SIZE)
+    width, _height, _descent = text_to_path.get_text_width_height_descent(narrow, font, ismath=False)
     return float(width) + FONT_SIZE * (len(line) - len(narrow))
 
 

@@ -129,7 +129,8 @@ def _straightened(graph: Layered, apart: Mapping[Edge, float], widths: Array) ->
     limits = np.concatenate(
         [np.zeros(2 * len(links)), -np.array(list(apart.values())), -widths / 2, -widths / 2]
     )
-    weights = [STRAIGHTNESS[sum(stop < graph.boxes for stop in link)] for link in links]
+    boxes_touched = [sum(stop < graph.boxes for stop in link) for link in links]
+    weights = [STRAIGHTNESS[count] for count in boxes_touched]
     costs = np.concatenate([np.zeros(stops), weights, [NARROWNESS]])
     # Many layouts are equally straight. Halfway between the leftmost and the rightmost, boxes are centred.
     lean = np.concatenate([np.full(stops, 1e-4), np.zeros(len(links) + 1)])

@@ -13,7 +13,8 @@ WIDEST_SIFTED = 120  # stops in a layer
 
 def ordered_rows(graph: Layered) -> list[list[int]]:
     """Each layer's stops. It is the best of several tries, from shuffles that are the same every time."""
-    depths, random = np.array(graph.depths), random_for(0, 0, "graph")
+    depths = np.array(graph.depths)
+    random = random_for(0, 0, "graph")
     members = [np.flatnonzero(depths == depth) for depth in range(depths.max() + 1)]
     places = {stop: place for row in members for place, stop in enumerate(row.tolist())}
     joined = [np.zeros((len(members[k]), len(members[k + 1])), np.float32) for k in range(len(members) - 1)]
