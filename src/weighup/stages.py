@@ -1,7 +1,7 @@
 """Finds the stage after any answers, remembering recent ones."""
 
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from threading import Lock
 
 from weighup.beliefs.loosened import LoosenedBelief
@@ -11,51 +11,91 @@ from weighup.questions.base import Exchange
 MEMORY = 2**28  # bytes
 FEWEST = 8  # stages that stay, however large, so that the present ones do
 SHARED_STEPS = 2  # so few answers are likely to be someone else's too
+BYTES_TO_A_SAMPLE = 80  # for its weight, and the chance of each kind of respondent
+
+
+class RecentStages:
+    """Holds about so many bytes, and forgets what has gone unused longest. Safe to share between threads."""
+
+    def __init__(self, memory: int, fewest: int = 0) -> None:
+        """It holds on to `fewest` stages however large they are."""
+        self._room = memory
+        self._fewest = fewest
+        self._lock = Lock()
+        self._kept: OrderedDict[Hashable, tuple[Stage, int]] = OrderedDict()
+
+    def find(self, key: Hashable, *, is_wanted_again: bool = True) -> Stage | None:
+        """One that is not wanted again is the first to be forgotten."""
+        with self._lock:
+            if key not in self._kept:
+                return None
+            self._kept.move_to_end(key, last=is_wanted_again)
+            return self._kept[key][0]
+
+    def keep(self, key: Hashable, stage: Stage, size: int) -> None:
+        """In place of any other with that key. `size` is in bytes."""
+        with self._lock:
+            _, freed = self._kept.pop(key, (None, 0))
+            self._kept[key] = stage, size
+            self._room += freed - size
+            while self._room < 0 and len(self._kept) > self._fewest:
+                _, (_, freed) = self._kept.popitem(last=False)
+                self._room += freed
 
 
 class Stages:
     """Safe to share between threads. Whatever it forgets, it works out again from the first stage."""
 
     def __init__(self, memory: int = MEMORY) -> None:
-        self._room, self._lock = memory, Lock()
-        self._recent: OrderedDict[tuple[object, ...], Stage] = OrderedDict()
+        self._recent = RecentStages(memory, FEWEST)
 
     def after(self, first: Stage, exchanges: Sequence[Exchange], rechecks: int = 0) -> Stage:
         """`rechecks` counts those that have begun, of which the last may have no answer yet.
 
         People share the stages, so those hold nobody's reasons, times or versions.
         """
-        steps: list[Exchange | None] = []  # None begins a recheck
-        begun = 0
-        for exchange in map(Exchange.without_record, exchanges):
-            steps += [None, exchange] if exchange.recheck > begun else [exchange]
-            begun = exchange.recheck
-        return self._after(first, [*steps, None] if rechecks > begun else steps)
-
-    def _after(self, first: Stage, steps: Sequence[Exchange | None]) -> Stage:
-        key = (first, *map(repr, steps))
-        with self._lock:
-            known = next((count for count in range(len(steps), 0, -1) if key[: count + 1] in self._recent), 0)
-            stage = self._recent[key[: known + 1]] if known else first
-            if known:
-                # A late stage that is passed through has had its turn, and is the first to be forgotten.
-                is_wanted = known == len(steps) or known <= SHARED_STEPS
-                self._recent.move_to_end(key[: known + 1], last=is_wanted)
-        for count in range(known, len(steps)):
-            step = steps[count]
+        steps = _steps(exchanges, rechecks)
+        path = tuple(map(repr, steps))
+        known, stage = self._latest(first, path)
+        for count, step in enumerate(steps[known:], known + 1):
             stage = stage.after(step) if step else stage.rechecked()
-            with self._lock:
-                self._room -= _size(stage) * (key[: count + 2] not in self._recent)
-                stage = self._recent.setdefault(key[: count + 2], stage)
-                while self._room < 0 and len(self._recent) > FEWEST:
-                    self._room += _size(self._recent.popitem(last=False)[1])
+            self._recent.keep((first, path[:count]), stage, size_of(stage))
         return stage
 
+    def _latest(self, first: Stage, path: tuple[str, ...]) -> tuple[int, Stage]:
+        """How many of the steps are remembered, and the stage after those."""
+        for count in range(len(path), 0, -1):
+            # A late stage that is only passed through has had its turn.
+            is_wanted_again = count == len(path) or count <= SHARED_STEPS
+            if stage := self._recent.find((first, path[:count]), is_wanted_again=is_wanted_again):
+                return count, stage
+        return 0, first
 
-def _size(stage: Stage) -> int:
+
+def _steps(exchanges: Sequence[Exchange], rechecks: int) -> list[Exchange | None]:
+    """The exchanges, with None wherever a recheck begins."""
+    steps: list[Exchange | None] = []
+    begun = 0
+    for exchange in exchanges:
+        if exchange.recheck > begun:
+            steps.append(None)
+        steps.append(exchange.without_record())
+        begun = exchange.recheck
+    return [*steps, None] if rechecks > begun else steps
+
+
+def lightened_size(stage: Stage) -> int:
+    """Roughly the bytes that it holds once it is lightened."""
     belief = stage.belief
+    state = getattr(belief, "state", belief.samples)
+    return belief.samples.nbytes + state.nbytes + BYTES_TO_A_SAMPLE * len(belief.weights)
+
+
+def size_of(stage: Stage) -> int:
+    """Roughly its bytes, with each strategy's value for each sample, and a mark for whether it wins."""
+    belief = stage.belief
+    values = belief.appraisal.values.nbytes
     if isinstance(belief, LoosenedBelief):
         # Its hypotheses hold the samples again, and the stage holds the belief from before the recheck.
-        return 4 * belief.samples.nbytes + 2 * belief.appraisal.values.nbytes + 160 * len(belief.weights)
-    held = belief.samples.nbytes + getattr(belief, "state", belief.samples).nbytes
-    return int(held + 1.3 * belief.appraisal.values.nbytes + 80 * len(belief.weights))
+        return 4 * belief.samples.nbytes + 2 * (values + BYTES_TO_A_SAMPLE * len(belief.weights))
+    return int(lightened_size(stage) + 1.3 * values)
