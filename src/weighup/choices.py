@@ -50,7 +50,7 @@ class Choices:
 
 
 def close_to_first(chances: Sequence[float], is_doubted: bool = False) -> list[int]:
-    """Their places in the list, the likeliest first."""
+    """The places of those that are too close to the first to call, the likeliest first."""
     if len(chances) < 2:
         return []
     others = sorted(range(1, len(chances)), key=lambda place: -chances[place])
@@ -76,7 +76,7 @@ def _diagram_choices(problem: DiagramProblem, belief: Belief, order: Array) -> C
     appraisal = problem.decision.appraise(belief.samples, belief.weights, replace(own, plans=plans))
     members: dict[Hashable, list[int]] = {}
     for strategy in (int(order[0]), *np.argsort(-appraisal.means, kind="stable").tolist()):
-        members.setdefault(first_step(plans[strategy]), []).append(strategy)
+        members.setdefault(plans[strategy].first_rules, []).append(strategy)
     # Where there are too many strategies to list, those listed stand for the rest.
     covered = float(belief.average(np.any(appraisal.wins, axis=0)))
     ranked = []
@@ -84,14 +84,13 @@ def _diagram_choices(problem: DiagramProblem, belief: Belief, order: Array) -> C
         share = float(belief.average(np.any(appraisal.wins[strategies], axis=0)))
         ranked.append(Choice(strategies[0], min(share / covered, 1) if share else 0.0))
     first = plans[ranked[0].strategy]
-    return Choices(
-        appraisal, ranked, [each for each in ranked[1:] if have_same_worth(plans[each.strategy], first)]
-    )
+    equal = [each for each in ranked[1:] if have_same_worth(plans[each.strategy], first)]
+    return Choices(appraisal, ranked, equal)
 
 
 def first_step(plan: Strategy) -> Hashable:
     """Equal for plans that begin alike."""
-    return tuple(next(iter(plan.rules.values()), ()))
+    return plan.first_rules
 
 
 def distinct_plans(plans: Sequence[Strategy]) -> tuple[Strategy, ...]:
@@ -109,7 +108,7 @@ def twins_of(plans: Sequence[Strategy]) -> list[tuple[int, Strategy]]:
         for twin in twins(plan):
             known = [*plans, *(each for _, each in found)]
             if not any(
-                first_step(each) == first_step(twin) and have_same_worth(each, twin) for each in known
+                each.first_rules == twin.first_rules and have_same_worth(each, twin) for each in known
             ):
                 found.append((place, twin))
     return found

@@ -18,6 +18,8 @@ from weighup.problem import Problem, TableProblem
 MOST_CONTENDERS = 16  # each adds to the work of scoring every question
 MOST_CONTESTS = 16  # likewise
 MOST_SHARE = 0.2  # of a small stake that may be left
+MOST_PAIRED = 24  # options; in a longer ranking, as many pairs as these make stand for the rest
+NEAREST_TO_A_BOUNDARY = 300  # pairs of an option and a boundary, among which contests are looked for
 MOST_STAKE, MOST_RANKING_STAKE = 1.5, 0.25  # times the usual stake of a choice
 TINY = 1e-15  # keeps a divisor above 0
 
@@ -58,11 +60,10 @@ class Goal(ABC):
         return self.loss(belief).stated
 
     def loss(self, belief: Belief) -> Loss:
+        """The mean of `losses` over the belief's own samples, on both scales."""
         losses = self.losses(belief, belief)
-        return Loss(
-            float(belief.average(losses)),
-            float(belief.average(losses * belief.unit if self.IN_VALUE else losses)),
-        )
+        at_stake = losses * belief.unit if self.IN_VALUE else losses
+        return Loss(float(belief.average(losses)), float(belief.average(at_stake)))
 
     def target(self, stake: float) -> float:
         """The loss that may be left, given the most that has been at stake."""
@@ -98,7 +99,8 @@ class Choose(Goal):
         shares = weighted_sums(appraisal.wins, weights)
         shares[appraisal.means.argmax()] += 1
         contenders = np.argsort(-shares, kind="stable")[: min(np.count_nonzero(shares), MOST_CONTENDERS)]
-        regrets, count = appraisal.regret(contenders).astype(np.float32), len(contenders)
+        regrets = appraisal.regret(contenders).astype(np.float32)
+        count = len(contenders)
         if count < 2:
             return Focus(regrets, _soft_least)
         # A win counts by the root of its margin, so that little effort goes into parting near equals.
@@ -107,10 +109,8 @@ class Choose(Goal):
         wins = wins * np.sqrt(margins / (margins.max() + TINY))
         regrets /= regrets.max() + TINY
         # Entropy plans well for the long run, and regret for the next answer. Each starts near 1.
-        per_bit, per_regret = (
-            1 / (_entropy(wins @ weights) + 1e-6),
-            0.5 / (_soft_least(regrets @ weights) + 1e-9),
-        )
+        per_bit = 1 / (_entropy(wins @ weights) + 1e-6)
+        per_regret = 0.5 / (_soft_least(regrets @ weights) + 1e-9)
         return Focus(
             np.vstack([wins, regrets]),
             lambda sums: per_bit * _entropy(sums[..., :count]) + per_regret * _soft_least(sums[..., count:]),
@@ -135,14 +135,15 @@ class Rank(Goal):
         return self.SHARE * (stake if usual is None else min(stake, MOST_RANKING_STAKE * usual))
 
     def settled(self, belief: Belief) -> bool:
-        table, order = _table_of(self.problem), np.argsort(belief.appraisal.means)
-        leads = table.decision.model.least_leads(np.diff(table.decision.shares[order], axis=0))
-        return super().settled(belief) and table.never_negative(leads)
+        problem = _table_problem(self.problem)
+        rising = problem.decision.shares[np.argsort(belief.appraisal.means)]
+        leads = problem.decision.model.least_leads(np.diff(rising, axis=0))
+        return super().settled(belief) and problem.never_negative(leads)
 
     def focus(self, belief: Belief, weights: Array) -> Focus:
         order = np.argsort(belief.appraisal.means)
-        lower, upper = np.triu_indices(min(len(order), 24), 1)
-        if len(order) > 24:
+        lower, upper = np.triu_indices(min(len(order), MOST_PAIRED), 1)
+        if len(order) > MOST_PAIRED:
             # Pairs from all along the ranking, and at all distances, stand for the rest.
             random = np.random.default_rng(0)
             lower = random.integers(len(order) - 1, size=len(lower))
@@ -152,11 +153,12 @@ class Rank(Goal):
 
 
 class Sort(Goal):
-    SHARE, IN_VALUE = 0.1, False
+    SHARE = 0.1
+    IN_VALUE = False
 
     @property
     def _table(self) -> Table:
-        return _table_of(self.problem).decision
+        return _table_problem(self.problem).decision
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
@@ -169,7 +171,7 @@ class Sort(Goal):
 
     def settled(self, belief: Belief) -> bool:
         leads = self._table.least_margins(self.categories(belief))
-        return super().settled(belief) and _table_of(self.problem).never_negative(leads)
+        return super().settled(belief) and _table_problem(self.problem).never_negative(leads)
 
     def categories(self, belief: Belief) -> Array:
         boundaries = belief.average(self._boundaries(belief))
@@ -184,7 +186,8 @@ class Sort(Goal):
     def focus(self, belief: Belief, weights: Array) -> Focus:
         values, boundaries = belief.stated(belief.appraisal.values), self._boundaries(belief)
         distances = np.abs((values @ weights)[:, None] - boundaries @ weights)
-        option, boundary = np.unravel_index(np.argsort(distances, axis=None)[:300], distances.shape)
+        nearest = np.argsort(distances, axis=None)[:NEAREST_TO_A_BOUNDARY]
+        option, boundary = np.unravel_index(nearest, distances.shape)
         return _contests(values[option] - boundaries[boundary], weights)
 
     def _boundaries(self, people: Belief) -> Array:
@@ -192,11 +195,13 @@ class Sort(Goal):
 
 
 class Measure(Goal):
-    SHARE, IN_VALUE = 0.4, False
+    SHARE = 0.4
+    IN_VALUE = False
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
-        if not (model := problem.decision.model).names:
+        model = problem.decision.model
+        if not model.names:
             raise InputError(
                 f"{problem.title!r} has no {model.ESTIMATES} to measure; list some under 'elicit'"
             )
@@ -206,9 +211,8 @@ class Measure(Goal):
         return np.asarray(np.abs(people.measures - mean[:, None]).mean(axis=0))
 
     def loss(self, belief: Belief) -> Loss:
-        errors = belief.undiluted_measures - belief.average(belief.undiluted_measures)[:, None].astype(
-            np.float32
-        )
+        mean = belief.average(belief.undiluted_measures).astype(np.float32)
+        errors = belief.undiluted_measures - mean[:, None]
         return Loss(super().loss(belief).stated, float(belief.average(np.abs(errors).mean(axis=0))))
 
     def focus(self, belief: Belief, weights: Array) -> Focus:
@@ -220,7 +224,7 @@ class Measure(Goal):
 GOALS: dict[str, type[Goal]] = {"choose": Choose, "rank": Rank, "sort": Sort, "measure": Measure}
 
 
-def _table_of(problem: Problem) -> TableProblem:
+def _table_problem(problem: Problem) -> TableProblem:
     """For the goals that only tables offer."""
     assert isinstance(problem, TableProblem)
     return problem
@@ -228,9 +232,8 @@ def _table_of(problem: Problem) -> TableProblem:
 
 def _soft_least(regrets: Array) -> Array:
     """Just below the least regret, and lower still the more strategies come close to it."""
-    return np.asarray(
-        (np.square(1 / np.maximum(regrets, TINY)) @ np.ones(regrets.shape[-1], np.float32)) ** -0.5
-    )
+    inverse_squares = np.square(1 / np.maximum(regrets, TINY))
+    return np.asarray((inverse_squares @ np.ones(regrets.shape[-1], np.float32)) ** -0.5)
 
 
 def _entropy(masses: Array) -> Array:
@@ -251,5 +254,6 @@ def _contests(leads: Array, weights: Array) -> Focus:
 
 
 def _deviations(sums: Array) -> Array:
+    """The sum of some standard deviations, times the mass. `sums` are of 1, each error, and each square."""
     first, second = np.split(sums[..., 1:], 2, axis=-1)
     return np.asarray(np.sqrt(np.maximum(sums[..., :1] * second - first**2, 0)).sum(axis=-1))

@@ -62,9 +62,8 @@ class Guess:
     @property
     def note(self) -> str:
         """What stays true once the problem is saved on its own."""
-        return (
-            f"{self.what.rstrip('.')}: {self.why.rstrip('.')}." if self.why else f"{self.what.rstrip('.')}."
-        )
+        what = self.what.rstrip(".")
+        return f"{what}: {self.why.rstrip('.')}." if self.why else f"{what}."
 
     @property
     def advice(self) -> str:
@@ -74,5 +73,5 @@ class Guess:
 
     def to_dict(self) -> dict[str, Any]:
         settings = [] if isinstance(self.overrule, str) else [each._asdict() for each in self.overrule]
-        told = {"what": self.what, **where_as_dict(self.where), "why": self.why}
-        return told | {"overrule": self.advice, "settings": settings}
+        guessed = {"what": self.what, **where_as_dict(self.where), "why": self.why}
+        return guessed | {"overrule": self.advice, "settings": settings}

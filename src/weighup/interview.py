@@ -156,7 +156,8 @@ class Stage:
                 stage = stage.after(exchange)
         if rechecks > stage.rechecks:
             stage = stage.rechecked()
-        shown = shown if shown and shown.contrast(self.policy.problem.decision) else None
+        if shown and not shown.contrast(self.policy.problem.decision):
+            shown = None
         return stage if shown is stage.shown else replace(stage, shown=shown)
 
     def _along(self, exchanges: Sequence[Exchange], losses: Sequence[Loss]) -> "Stage | None":
@@ -202,10 +203,12 @@ class Stage:
 
     @property
     def asked(self) -> int:
+        """How many exchanges count."""
         return len(self.counted)
 
     @cached_property
     def question(self) -> Question | None:
+        """The next one; None once the interview has ended."""
         if self._limit_reached:
             return None
         if check := self.policy.check(self.belief, self.counted, lambda: self._policy_reason):
@@ -217,7 +220,10 @@ class Stage:
 
     @property
     def reason(self) -> str | None:
-        return None if self.question else self._policy_reason or self._limit_reached or "no_questions"
+        """Why the interview has ended; None while it goes on."""
+        if self.question:
+            return None
+        return self._policy_reason or self._limit_reached or "no_questions"
 
     @property
     def progress(self) -> float:
@@ -301,6 +307,8 @@ def _way_down(losses: Sequence[float], target: float | None) -> float:
 
 
 class Interview:
+    """One person's way through the stages. `api.Interview` is its public face."""
+
     def __init__(
         self,
         problem: Problem,
@@ -346,7 +354,7 @@ class Interview:
             reason=checked_reason(reason),
             version=version,
         )
-        self._previous, self.stage = self.stage.lightened(), self.stage.after(exchange)
+        self._go_to(self.stage.after(exchange), previous=self.stage.lightened())
 
     def recheck(self) -> None:
         """Begins one, unless one is under way."""
@@ -359,7 +367,7 @@ class Interview:
             raise InputError("there are no answers to recheck; go through the interview first")
         if self.settings.goal != "measure" and result.best == NOTHING_TO_DECIDE:
             raise InputError("no decision is left, so a recheck could change nothing")
-        self._previous, self.stage = None, stage.rechecked()
+        self._go_to(stage.rechecked())
 
     def undo(self) -> None:
         """Takes back the last answer that applies, if there is one, and asks its question again.
@@ -368,15 +376,20 @@ class Interview:
         """
         kept, rechecks = list(self.stage.exchanges), self.stage.rechecks
         if rechecks and self.stage.begun_at == len(kept):
-            self._previous, self.stage = None, self._first.replayed(kept)
+            self._go_to(self._first.replayed(kept))
         elif places := set(range(self.stage.begun_at, len(kept))) - self.stage.unused:
             last = kept.pop(max(places))
             if self._previous:
                 stage = self._previous.replayed([], last.question, rechecks)
             else:
                 stage = self._first.replayed(kept, last.question, rechecks, self.stage.losses[:-1])
-            self._previous, self.stage = None, stage
+            self._go_to(stage)
             self.undone.append(last)
+
+    def _go_to(self, stage: Stage, previous: Stage | None = None) -> None:
+        """`previous` is the stage one answer earlier, which spares an undo its replay."""
+        self.stage = stage
+        self._previous = previous
 
     def candidates(self, limit: int | None = None) -> list[tuple[Question, float]]:
         if limit is not None:

@@ -17,7 +17,8 @@ METHODS: dict[str, type[Policy[Any]]] = {"auto": Auto, "chajewska": Chajewska, "
 
 def settings_from(stated: Mapping[str, Any]) -> Settings:
     """The chosen method's. Another method's setting may be given too, but only at its default."""
-    if not isinstance(method := stated.get("method", "auto"), str) or method not in METHODS:
+    method = stated.get("method", "auto")
+    if not isinstance(method, str) or method not in METHODS:
         raise InputError(unknown("method", method, METHODS))
     own = {field.name for field in fields(METHODS[method].SETTINGS)}
     others = {
@@ -26,8 +27,9 @@ def settings_from(stated: Mapping[str, Any]) -> Settings:
     for key in stated.keys() - own:
         if key not in others:
             raise InputError(unknown("setting", key, others))
-        if stated[key] != others[key][1]:
-            raise InputError(f"the setting {key} applies only to the method {others[key][0]!r}")
+        owner, default = others[key]
+        if stated[key] != default:
+            raise InputError(f"the setting {key} applies only to the method {owner!r}")
     return METHODS[method].SETTINGS(**{key: value for key, value in stated.items() if key in own})
 
 
@@ -38,6 +40,7 @@ def settings_for(problem: Problem, stated: Mapping[str, Any]) -> Settings:
 
 
 def policy_for(problem: Problem, settings: Settings) -> Policy[Any]:
+    """Raises InputError if the goal or the method does not suit the problem."""
     for what, chosen, offered in [
         ("goal", settings.goal, problem.GOALS),
         ("method", settings.method, problem.METHODS),

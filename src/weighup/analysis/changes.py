@@ -33,12 +33,13 @@ def moves(before: FallibleBelief, now: LoosenedBelief) -> list[Move]:
     old = model.estimates(before.samples, undiluted=True)
     new = model.estimates(now.samples[:, has_changed], undiluted=True)
     weights = now.weights[has_changed] / now.weights[has_changed].sum()
-    summaries = estimates(before, undiluted=True), estimates(now, undiluted=True)
+    old_estimates = estimates(before, undiluted=True)
+    new_estimates = estimates(now, undiluted=True)
     found = []
     for row in sorted(names_known(before) & names_asked(now, now.answers)):
         name = model.names[row]
         up = float(_share_below(old[row], before.weights, new[row]) @ weights)
-        move = Move(name, summaries[0][name], summaries[1][name], up > 0.5, max(up, 1 - up))
+        move = Move(name, old_estimates[name], new_estimates[name], up > 0.5, max(up, 1 - up))
         if move.chance >= SURE_OF_DIRECTION and move.is_up == (move.now.mean > move.before.mean):
             found.append(move)
     return sorted(found, key=lambda move: -move.chance)

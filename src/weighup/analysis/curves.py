@@ -77,7 +77,8 @@ class LearnedCurve:
 
 def learned_curves(table: Table, belief: Belief, whole_range: bool) -> dict[str, LearnedCurve]:
     """For the curves that are not known. Unless `whole_range`, a narrow span stands for its range."""
-    samples, found = belief.unweighted(SAMPLES, np.random.default_rng(0)), {}
+    samples = belief.unweighted(SAMPLES, np.random.default_rng(0))
+    found = {}
     for steps, worths in table.model.parts(samples):
         criterion = steps.criterion
         if steps.count == 1 and criterion.form is not Form.UNORDERED:
@@ -105,11 +106,9 @@ def slopes(table: Table, belief: Belief) -> dict[str, float]:
     found = {}
     for steps, worths in table.model.parts(belief.mean[:, None]):
         criterion = steps.criterion
-        length = float(np.ptp(criterion.levels_at(np.array(steps.span))))
-        if (
-            criterion.ordered
-            and not criterion.labels
-            and (worth := float(steps.swing(worths, *steps.span)[0])) > 1e-9
-        ):
-            found[criterion.name] = worth / length
+        if not criterion.ordered or criterion.labels:
+            continue
+        worth = float(steps.swing(worths, *steps.span)[0])
+        if worth > 1e-9:
+            found[criterion.name] = worth / float(np.ptp(criterion.levels_at(np.array(steps.span))))
     return found

@@ -91,9 +91,8 @@ def evidence_values(diagram: Diagram, belief: Belief, seed: int) -> EvidenceValu
         gain = Gain.of(own)
         # A part is never worth more than the whole, though its sample may say so.
         gains.append((source, gain._replace(mean=min(gain.mean, total.mean))))
-    return EvidenceValues(
-        total, dict(sorted(gains, key=lambda pair: -pair[1].mean)), len(sources) - len(valued)
-    )
+    gains.sort(key=lambda pair: -pair[1].mean)
+    return EvidenceValues(total, dict(gains), len(sources) - len(valued))
 
 
 def drawn_first_steps(
@@ -104,9 +103,11 @@ def drawn_first_steps(
     enough = lanes.optimum - lanes.tie
     winners = np.full(len(lanes), -1)
     for number, plan in plans.items():
-        if not len(left := np.flatnonzero(winners < 0)):
+        left = np.flatnonzero(winners < 0)
+        if not len(left):
             break
-        winners[left[lanes.only(left).values(first_policies(plan)) >= enough[left]]] = number
+        wins = lanes.only(left).values(first_policies(plan)) >= enough[left]
+        winners[left[wins]] = number
     return winners
 
 

@@ -63,8 +63,9 @@ def categories(values: Array, boundaries: Array) -> Array:
 
 def entropy(counts: Array) -> Array:
     """Of whole-number counts, over the last axis."""
-    totals, steps = np.maximum(counts.sum(axis=-1), 1), np.arange(1, counts.max(initial=1) + 1)
-    weighted_logs = np.append(0, steps * np.log2(steps))
+    totals = np.maximum(counts.sum(axis=-1), 1)
+    numbers = np.arange(1, counts.max(initial=1) + 1)
+    weighted_logs = np.append(0, numbers * np.log2(numbers))  # looking them up is quicker
     return np.asarray(np.maximum(np.log2(totals) - weighted_logs[counts].sum(axis=-1) / totals, 0).round(12))
 
 

@@ -25,7 +25,8 @@ def gap_shares(table: Table, belief: Belief, best: int, rival: int) -> Array:
 
 def agreed_gaps(table: Table, belief: Belief, one: int, other: int) -> Array:
     """Whether it is clear which option does better on each criterion. In matters of taste it may not be."""
-    leads, agreed = table.shares[one] - table.shares[other], np.ones(len(table.criteria), dtype=bool)
+    leads = table.shares[one] - table.shares[other]
+    agreed = np.ones(len(table.criteria), dtype=bool)
     for column, rows in enumerate(table.model.rows):
         if not table.criteria[column].ordered:
             agreed[column] = abs(belief.average(np.sign(leads[rows] @ belief.samples[rows]))) >= 0.5
@@ -76,9 +77,8 @@ def drawn_years(years: Years, people: Array, seed: int) -> Array:
 
 def outcome_chances(diagram: Diagram, strategy: Strategy) -> Array:
     """The chance of each of the diagram's outcomes."""
-    return np.array(
-        [
-            0.0 if o.cells is None else strategy.chances(o.scope).ravel()[o.cells].sum()
-            for o in diagram.outcomes
-        ]
-    )
+    chances = np.zeros(len(diagram.outcomes))
+    for row, outcome in enumerate(diagram.outcomes):
+        if outcome.cells is not None:
+            chances[row] = strategy.chances(outcome.scope).ravel()[outcome.cells].sum()
+    return chances

@@ -61,15 +61,19 @@ class TableOverview(Overview):
     standings: Smaa
 
     def to_dict(self) -> dict[str, Any]:
-        smaa, table, common = self.standings, self.standings.table, super().to_dict()
-        ranks, never = common["rank_acceptability"], [0.0] * smaa.rank_acceptability.shape[1]
-        winners, sorting = [table.options[row] for row in smaa.winners], smaa.category_acceptability
+        smaa, table = self.standings, self.standings.table
+        common = super().to_dict()
+        ranks = common["rank_acceptability"]
+        never = [0.0] * smaa.rank_acceptability.shape[1]  # for an option that is ruled out
+        winners = [table.options[row] for row in smaa.winners]
+        sorting = None
+        if table.categories:
+            sorting = _labelled(table.options, table.categories.names, smaa.category_acceptability)
         return common | {
             "rank_acceptability": {option: ranks.get(option, never) for option in table.listed_options},
             "central_weights": _labelled(winners, table.unknowns, smaa.central_weights),
             "confidence_factors": dict(zip(winners, smaa.confidence_factors.tolist(), strict=False)),
-            "category_acceptability": table.categories
-            and _labelled(table.options, table.categories.names, sorting),
+            "category_acceptability": sorting,
             "dominated": smaa.dominated,
             "ruled_out": dict(table.ruled_out),
         }
@@ -105,9 +109,8 @@ def _diagram_overview(
 def _drawn_overview(diagram: Diagram, belief: Belief, seed: int, draws: int | None) -> Overview:
     """Each person meets their own draw of the uncertain figures."""
     if draws:
-        draws = min(
-            draws, max(draws * affordable_draws(diagram, USUAL_STRATEGIES) // MOST_DRAWS, FEWEST_DRAWS)
-        )
+        affordable = draws * affordable_draws(diagram, USUAL_STRATEGIES) // MOST_DRAWS
+        draws = min(draws, max(affordable, FEWEST_DRAWS))
     lanes = drawn_lanes(diagram, belief, seed, draws)
     found = often_best(lanes)
     regrets = lanes.optimum - np.array(list(found.values()))
@@ -142,15 +145,15 @@ def _table_overview(table: Table, belief: Belief, goal: str, seed: int, draws: i
         smaa = Smaa.of(table, people_for_draws(belief, draws or table_draws(table), seed), evidence, seed)
     else:
         smaa = Smaa(belief.appraisal.values, table, belief.samples, evidence, seed, weights=belief.weights)
-    entropy = smaa.entropy(cast(Problematic, goal.replace("measure", "choose")))
+    entropy = smaa.entropy("choose" if goal == "measure" else cast(Problematic, goal))
     return TableOverview(table.options, smaa, entropy, _error(belief, smaa))
 
 
 def _error(belief: Belief, standings: Standings) -> float:
     """Drawing the figures many times for each sample of the values does not add to those samples."""
-    size = (
-        min(standings.size, effective_size(belief.weights)) if belief.decision.model.names else standings.size
-    )
+    size: float = standings.size
+    if belief.decision.model.names:
+        size = min(size, effective_size(belief.weights))
     return 1.96 * math.sqrt(0.25 / size)
 
 

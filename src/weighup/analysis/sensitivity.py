@@ -1,8 +1,8 @@
 """What would change a result, and how wrong it could be."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial import polynomial
@@ -18,6 +18,8 @@ from weighup.problem import DiagramProblem, TableProblem, YearsProblem
 from weighup.values.steps import Steps
 
 GRID, ZOOMS = 201, 4  # each zoom searches one step of the last grid
+EVIDENCE_WORK = 2e9  # draws × shares × criteria, for the values of all the evidence
+FEWEST_DRAWS, MOST_DRAWS = 200, 10_000  # whatever that work would allow
 
 
 class CellSwitch(NamedTuple):
@@ -61,7 +63,8 @@ def _cell_switch(
     # A label or a price cannot cross zero, nor a proportion pass 1.
     low = 0 if min(criterion.knots) >= 0 else -np.inf
     high = 1 if criterion.percent and max(criterion.knots) <= 1 else np.inf
-    if not (possible := (low <= levels) & (levels <= high)).any():
+    possible = (low <= levels) & (levels <= high)
+    if not possible.any():
         return None
     levels, options, rivals = levels[possible], options[possible], rivals[possible]
     if criterion.labels:
@@ -103,14 +106,12 @@ def switching_weights(
     at_one = own_leads / weight
     at_zero = (means[best] - means - own_leads) / (1 - weight)
 
-    def crossing(at_end: Array, first: Callable[[Iterable[tuple[float, int]]], Any]) -> WeightSwitch | None:
+    def crossings(at_end: Array) -> list[WeightSwitch]:
         rivals = np.flatnonzero((at_end < -TIE) & (at_zero != at_one))
         weights = at_zero[rivals] / (at_zero[rivals] - at_one[rivals])
-        return (
-            WeightSwitch(*first(zip(weights.tolist(), rivals.tolist(), strict=True))) if len(rivals) else None
-        )
+        return list(map(WeightSwitch, weights.tolist(), rivals.tolist()))
 
-    return crossing(at_zero, max), crossing(at_one, min)
+    return max(crossings(at_zero), default=None), min(crossings(at_one), default=None)
 
 
 class PlanSwitch(NamedTuple):
@@ -126,7 +127,8 @@ def switching_utilities(
     low, high = problem.allowed.limits[:, unknown].tolist()
     # Moving every sample alike makes the mean of each monomial a polynomial in the distance.
     degree = max(monomial.count(diagram.unknowns[unknown]) for monomial in diagram.model.monomials)
-    distances, along = np.arange(degree + 1) * (high - low or 1), np.eye(len(belief.mean))[:, [unknown]]
+    distances = np.arange(degree + 1) * (high - low or 1)
+    along = np.eye(len(belief.mean))[:, [unknown]]
     means = [belief.average(diagram.model.expanded(belief.samples + each * along)) for each in distances]
     coefficients = polynomial.polyfit(distances, means, degree)
 
@@ -134,8 +136,9 @@ def switching_utilities(
         start = mean
         for _ in range(ZOOMS):
             grid = np.linspace(start, end, GRID)
-            codes = diagram.program.solve(polynomial.polyval(grid - mean, coefficients))[1]
-            if not len(changed := np.flatnonzero(codes != codes[0])):
+            _, codes = diagram.program.solve(polynomial.polyval(grid - mean, coefficients))
+            changed = np.flatnonzero(codes != codes[0])
+            if not len(changed):
                 return None
             start, end = grid[changed[0] - 1], grid[changed[0]]
         (plan,) = diagram.best_for(polynomial.polyval(np.array([end - mean]), coefficients))
@@ -155,7 +158,8 @@ def switching_states(
     """The same for a state, in closed form: each strategy's value is a straight line in its utility."""
     means, best = belief.appraisal.means, int(belief.appraisal.means.argmax())
     years = exposures(problem.decision, problem.decision.forms)[:, unknown]
-    mean, (low, high) = float(belief.mean[unknown]), problem.allowed.limits[:, unknown]
+    mean = float(belief.mean[unknown])
+    low, high = problem.allowed.limits[:, unknown]
     below: list[Switch] = []
     above: list[Switch] = []
     for rival in np.flatnonzero(years != years[best]).tolist():
@@ -167,11 +171,12 @@ def switching_states(
 
 def evidence_values(table: Table, belief: Belief, seed: int) -> dict[str, float]:
     """What it would gain to know one criterion's cells exactly, for someone whose values are known."""
-    random, evidence = random_for(seed, 0, "evidence values"), evidence_of(table)
-    samples = belief.unweighted(
-        int(np.clip(2e9 / table.shares.size / len(table.criteria), 200, 10_000)), random
-    )
-    favoured, gains = table.values(samples).argmax(axis=0), {}
+    random = random_for(seed, 0, "evidence values")
+    evidence = evidence_of(table)
+    size = int(np.clip(EVIDENCE_WORK / table.shares.size / len(table.criteria), FEWEST_DRAWS, MOST_DRAWS))
+    samples = belief.unweighted(size, random)
+    favoured = table.values(samples).argmax(axis=0)
+    gains = {}
     for criterion in sorted({criterion for _, criterion, _ in table.uncertain}):
         values = evidence.values(samples, random, only=criterion)
         regrets = values.max(axis=0) - values[favoured, np.arange(samples.shape[1])]
@@ -194,7 +199,8 @@ class Regrets:
 
 def worst_regret(problem: TableProblem, best: int) -> float:
     """Over all curves, and all weights that the statements allow, whatever the answers were."""
-    leads, worst = problem.decision.least_leads(best), 0.0
+    leads = problem.decision.least_leads(best)
+    worst = 0.0
     for lead in leads[np.argsort(leads.min(axis=1))]:
         if -lead.min() <= worst:
             break

@@ -45,15 +45,14 @@ class Smaa(Standings):
     @cached_property
     def confidence_factors(self) -> Array:
         """For the leading winners: the chance of coming first at their own central weights."""
-        leaders, weights = self.winners[:MOST_LEADERS], self.central_samples[:MOST_LEADERS]
+        leaders = self.winners[:MOST_LEADERS]
+        people = self.central_samples[:MOST_LEADERS].T
         if self.evidence.exact:
-            values = self.table.values(weights.T)
-            return np.asarray(
-                values[leaders, np.arange(len(leaders))] >= values.max(axis=0) - TIE, dtype=float
-            )
-        cells, random = self.table.shares.size, random_for(self.seed, 0, "confidence")
-        size = min(self.size, max(1000, CONFIDENCE_WORK // cells))
-        return self.evidence.chances_first(weights.T, leaders, size, random)
+            values = self.table.values(people)
+            own = values[leaders, np.arange(len(leaders))]
+            return np.asarray(own >= values.max(axis=0) - TIE, dtype=float)
+        size = min(self.size, max(1000, CONFIDENCE_WORK // self.table.shares.size))
+        return self.evidence.chances_first(people, leaders, size, random_for(self.seed, 0, "confidence"))
 
     @cached_property
     def category_acceptability(self) -> Array | None:

@@ -16,9 +16,7 @@ MOST_LEADERS = 100  # options that get pairwise figures and confidence factors
 @dataclass(frozen=True, eq=False)
 class Standings:
     values: Array  # (options, samples), on a scale of about 1
-    weights: Array | None = field(
-        default=None, kw_only=True
-    )  # of the samples, unless they are equally likely
+    weights: Array | None = field(default=None, kw_only=True)  # None if the samples are equally likely
 
     @property
     def size(self) -> int:

@@ -29,7 +29,8 @@ class Likelihood:
         taken = [contrast.reversed() if answer == "b" else contrast for contrast, answer in answers]
         gaps = [gap for contrast in taken for gap in contrast.gaps]
         rows = sorted({row for gap in gaps for row in gap})
-        columns, forms = {row: column for column, row in enumerate(rows)}, np.zeros((len(gaps), len(rows)))
+        columns = {row: column for column, row in enumerate(rows)}
+        forms = np.zeros((len(gaps), len(rows)))
         for form, gap in zip(forms, gaps, strict=True):
             form[[columns[row] for row in gap]] = list(gap.values())
         return cls(

@@ -128,9 +128,8 @@ class FallibleBelief(Belief):
         copies = self.state.take(resample(self.weights, size, random), axis=1)
         state = self.space.move(copies, likelihood, self.answering, random)
         samples = self.space.samples(state)
-        joint = self.answering.shares[:, None] * likelihood.by_kind(
-            self.answering, self.decision.model, samples
-        )
+        by_kind = likelihood.by_kind(self.answering, self.decision.model, samples)
+        joint = self.answering.shares[:, None] * by_kind
         return replace(
             self,
             samples=samples,

@@ -3,6 +3,8 @@
 In a rounded region one run of a few bounces forgets where it began, which takes dozens of plain sweeps.
 """
 
+import math
+
 import numpy as np
 
 from weighup.numerics import Array, Random, kernel
@@ -20,7 +22,7 @@ GRACE = 5e-5  # how far rounding may take a point through a wall, which stands b
 def bounce(walls: Array, chains: Array, runs: int, random: Random) -> Array:
     """Within walls.T @ y <= 1, from (dimensions, chains) points. Returns the point after each run."""
     dimensions, count = walls.shape
-    padded = np.zeros((dimensions, -(-count // LANES) * LANES), dtype=np.float32)
+    padded = np.zeros((dimensions, math.ceil(count / LANES) * LANES), dtype=np.float32)
     padded[:, :count] = walls
     echoes = 2 * padded.T / np.maximum((padded**2).sum(axis=0), np.float32(1e-30))[:, None] @ padded
     # The kernel knows a point only by its slack at each wall, and this leads back from that.
@@ -29,7 +31,8 @@ def bounce(walls: Array, chains: Array, runs: int, random: Random) -> Array:
     headings, durations = _headings(runs, chains.shape[1], dimensions, random)
     turns = np.linalg.qr(random.standard_normal((SHARING, dimensions, dimensions))).Q.astype(np.float32)
     turns[::2] *= -1  # in one dimension, they would otherwise all be alike
-    turned, echoes = np.hstack(list(turns @ padded)), np.ascontiguousarray(echoes)
+    turned = np.hstack(list(turns @ padded))
+    echoes = np.ascontiguousarray(echoes)
     path = np.empty((runs, chains.shape[1], dimensions), dtype=np.float32)
     points = np.ascontiguousarray(chains.T)
     for first in range(0, runs, RUNS_AT_ONCE):
@@ -38,7 +41,8 @@ def bounce(walls: Array, chains: Array, runs: int, random: Random) -> Array:
         speeds = (headings[these].reshape(-1, dimensions) @ turned).reshape(*batch.shape[:2], -1)
         _bounce(1 - points @ padded, speeds, durations[these], echoes)
         ends = np.matmul(speeds.reshape(-1, len(back)), back, out=batch.reshape(-1, dimensions))
-        if (reached := ends @ padded).max() > 1 + GRACE:
+        reached = ends @ padded
+        if reached.max() > 1 + GRACE:  # a run that rounding has taken outside is undone
             np.copyto(batch, points, where=reached.max(axis=1).reshape(len(batch), -1, 1) > 1 + GRACE)
         points = batch[-1]
     return path.reshape(-1, dimensions).T

@@ -9,6 +9,7 @@ from weighup.numerics import Array, Random, kernel
 
 # Maps (unknowns, samples) to a log density for each sample, up to a constant.
 LogDensity = Callable[[Array], Array]
+NO_ROWS = np.zeros(0, dtype=np.int64)  # for a move with no answers to read
 
 
 class Chain(Protocol):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from weighup.beliefs.curves import Curve, Traits, curve_for
+from weighup.beliefs.curves import TRAITS, Curve, Traits, curve_for
 from weighup.beliefs.priors import UsualCurve
 from weighup.numerics import Array, random_for
 from weighup.values.steps import Steps
@@ -16,13 +16,14 @@ LEAST_SPREAD, MOST_SPREAD = 0.15, 2.0  # so that a fit to few people makes curve
 
 
 def fitted_curves(all_steps: Sequence[Steps], usual: Mapping[str, UsualCurve]) -> list[Curve]:
-    curves = [curve_for(steps) for steps in all_steps]
-    return [
-        _fitted(curve, usual[name], len(curves))
-        if curve.normals and (name := curve.steps.criterion.name) in usual
-        else curve
-        for curve in curves
-    ]
+    """The prior over each criterion's curve, adapted wherever a population's is known."""
+    curves = []
+    for steps in all_steps:
+        curve = curve_for(steps)
+        if curve.normals and steps.criterion.name in usual:
+            curve = _fitted(curve, usual[steps.criterion.name], len(all_steps))
+        curves.append(curve)
+    return curves
 
 
 def summarised(levels: Sequence[float | str], heights: Array, weights: Array | None = None) -> UsualCurve:
@@ -45,10 +46,8 @@ def _fitted(curve: Curve, usual: UsualCurve, criteria: int) -> Curve:
     levels = [usual.levels[k] for k in kept]
     places = criterion.value(np.array([criterion.position(level) for level in levels]))
     shares, basis = curve.steps.shares(places), curve.lean_basis(places)
-    normals = random_for(0, 0, "curve").standard_normal(
-        (len(Traits._fields) + curve.normals, PEOPLE), np.float32
-    )
-    traits, own = Traits.of(normals, criteria, np.inf), normals[len(Traits._fields) :]
+    normals = random_for(0, 0, "curve").standard_normal((TRAITS + curve.normals, PEOPLE), np.float32)
+    traits, own = Traits.of(normals, criteria, np.inf), normals[TRAITS:]
 
     def adapted(parameters: Array) -> Curve:
         spread = float(np.clip(np.exp(parameters[0]), LEAST_SPREAD, MOST_SPREAD))

@@ -8,12 +8,11 @@ import numpy as np
 from weighup.answers.likelihood import KnownKinds, Likelihood
 from weighup.answers.model import AnswerModel
 from weighup.beliefs.chain import Chain, adopt, nudged
-from weighup.beliefs.curves import Curve, Traits
+from weighup.beliefs.curves import TRAITS, Curve, Traits
 from weighup.beliefs.spaces import Space
 from weighup.numerics import Array, Random
 from weighup.values.partworths import PartWorths
 
-TRAITS = len(Traits._fields)
 SWEEPS_BEFORE, SWEEPS_AFTER = 2, 1  # over the curves, around the move of the weights
 
 
@@ -73,11 +72,10 @@ class CurvedSpace(Space):
         for criterion in np.unique(known.owners).tolist():
             if self._curves[criterion].normals:
                 own = np.flatnonzero(known.owners == criterion)
-                chance, own_gaps = known.chance(gaps, weights, about=criterion), gaps[own]
+                threshold = thresholds[criterion] * known.chance(gaps, weights, about=criterion)
+                own_gaps = gaps[own]
                 gaps[own] = proposed_gaps[own]
-                kept[criterion] = (
-                    known.chance(gaps, weights, about=criterion) > thresholds[criterion] * chance
-                )
+                kept[criterion] = known.chance(gaps, weights, about=criterion) > threshold
                 adopt(own_gaps, gaps[own], kept, known.owners[own])
                 gaps[own] = own_gaps
         adopt(normals, proposal, kept, self._owners)

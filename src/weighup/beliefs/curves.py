@@ -45,6 +45,9 @@ class Traits(NamedTuple):
         return cls(curviness, normals[1], steepness, (normals[3] < unusual_above).astype(np.float32))
 
 
+TRAITS = len(Traits._fields)  # the normals that they take
+
+
 @dataclass(frozen=True, eq=False)
 class Curve(ABC):
     """`lean` and `spread` adapt it to a population. See curve_fitting.py."""

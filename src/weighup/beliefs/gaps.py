@@ -17,7 +17,8 @@ def affordable(unit: Array, most: int, allowance: int = 1) -> int:
 
 def filled(values: Array, single: Gaussians, random: Random) -> Array:
     """Each gap drawn from one Gaussian, given the rest of its row."""
-    values, gappy = values.copy(), np.flatnonzero(np.isnan(values).any(axis=1))
+    values = values.copy()
+    gappy = np.flatnonzero(np.isnan(values).any(axis=1))
     if not len(gappy):
         return values
     covariance = single.covariances[0]

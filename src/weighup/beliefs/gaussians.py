@@ -1,5 +1,6 @@
 """Mixtures of Gaussians: densities, and fitting them to rows that may have gaps."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -24,9 +25,25 @@ class Gaussians:
     means: Array  # (groups, variables)
     covariances: Array  # (groups, variables, variables), or one that all groups share
 
+    @classmethod
+    def joined(cls, mixtures: Sequence["Gaussians"]) -> "Gaussians":
+        """All their groups and covariances, with the shares as they are."""
+        return cls(
+            np.concatenate([each.shares for each in mixtures]),
+            np.concatenate([each.means for each in mixtures]),
+            np.concatenate([each.covariances for each in mixtures]),
+        )
+
     @property
     def covariance_of(self) -> Array:
+        """(groups,): the number of each one's covariance."""
         return np.arange(len(self.shares)) % max(len(self.covariances), 1)
+
+    def moments(self) -> tuple[Array, Array]:
+        """Each variable's mean and variance, over all the groups."""
+        mean = self.shares @ self.means
+        within = self.covariances.diagonal(axis1=1, axis2=2)[self.covariance_of]
+        return mean, self.shares @ (within + (self.means - mean) ** 2)
 
     @cached_property
     def factors(self) -> Array:
@@ -84,7 +101,8 @@ class GappedRows:
         order, used = self._gathered
         both, block = used[:, :, None] & used[:, None], (order[:, :, None], order[:, None])
         padded = np.where(both, covariance[block], np.eye(order.shape[1]))
-        precisions, residuals = np.linalg.inv(padded) * both, (self.values - mean) * self.seen
+        precisions = np.linalg.inv(padded) * both
+        residuals = (self.values - mean) * self.seen
         if self.patterns.all():
             scores = residuals @ precisions[0]
         else:
@@ -94,11 +112,8 @@ class GappedRows:
                 cells = rows[:, None], order[self.pattern_of[rows]]
                 scores[cells] = np.einsum("nij,nj->ni", precisions[self.pattern_of[rows]], residuals[cells])
         constants = np.linalg.slogdet(padded)[1] + used.sum(axis=1) * LOG_TAU
-        return (
-            -(np.einsum("ij,ij->i", scores, residuals) + constants[self.pattern_of]) / 2,
-            scores,
-            precisions,
-        )
+        log_densities = -(np.einsum("ij,ij->i", scores, residuals) + constants[self.pattern_of]) / 2
+        return log_densities, scores, precisions
 
     @cached_property
     def _gathered(self) -> tuple[Array, Array]:
@@ -175,6 +190,7 @@ def improved(
 def fitted(
     mixture: Gaussians, rows: GappedRows, weights: Array, shrinkage: float, most_steps: int = 60
 ) -> Gaussians:
+    """Repeats `improved` until the fit settles."""
     before = -np.inf
     for _ in range(most_steps):
         mixture, height = improved(mixture, rows, weights, shrinkage)

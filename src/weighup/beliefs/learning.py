@@ -33,6 +33,8 @@ MOST_TO_CHOOSE, MOST_TO_FIT = 2_000, 100_000
 
 @dataclass(frozen=True)
 class Shape:
+    """The form of a prior, which cross-validation picks."""
+
     skewed: bool
     groups: int = 1
     shrinkage: float = 1.0
@@ -69,6 +71,7 @@ def broad_share(people: int) -> float:
 
 
 def blank_prior(values: ValueModel, people: int) -> Prior:
+    """What a fit starts from. Raises InputError if there is too little to learn from."""
     over, names, ranges = values.ESTIMATES, values.names, values.ranges
     if people < FEWEST_PEOPLE or len(names) < DOMAINS[over].FEWEST_NAMES:
         raise InputError(
@@ -100,7 +103,8 @@ def learn(
     blank = replace(blank, broad=broad)
     prior = _steadied(blank, unit, np.ones(len(unit)), shape, seed)
     if covariate and ratings.bands is not None:
-        levels, bands = ratings.bands[order][: len(unit)], {}
+        levels = ratings.bands[order][: len(unit)]
+        bands = {}
         for level in sorted(set(ratings.bands.tolist()) - {""}):
             progress(f"fitting {level}")
             bands[level] = _steadied(blank, unit, _borrowing(levels == level), shape, seed).groups
@@ -123,6 +127,7 @@ def _borrowing(members: Array) -> Array:
 
 
 def fitted_prior(blank: Prior, unit: Array, weights: Array, shape: Shape, seed: int) -> Prior:
+    """From (people, names) unit values, of which `weights` says how much each person counts."""
     domain = DOMAINS[blank.over]
     values = domain.unbounded(unit) if shape.skewed else unit
     random = random_for(seed, shape.groups, "start")
@@ -136,9 +141,8 @@ def fitted_prior(blank: Prior, unit: Array, weights: Array, shape: Shape, seed: 
     if shape.bandwidth:
         kept = np.sort(np.argsort(-weights, kind="stable")[:MOST_KERNELS])
         # People are drawn towards the mean by as much as their kernels add, so the spread stays true.
-        centres = groups.means + np.sqrt(1 - shape.bandwidth**2) * (
-            filled(values[kept], groups, random) - groups.means
-        )
+        apart = filled(values[kept], groups, random) - groups.means
+        centres = groups.means + np.sqrt(1 - shape.bandwidth**2) * apart
         groups = Gaussians(
             weights[kept] / weights[kept].sum(), centres, shape.bandwidth**2 * groups.covariances
         )
@@ -156,10 +160,8 @@ def _steadied(blank: Prior, unit: Array, weights: Array, shape: Shape, seed: int
         fitted_prior(blank, unit[rows], weights[rows], shape, seed + k).groups
         for k, rows in enumerate(resamples)
     ]
-    shares, means, covariances = (
-        np.concatenate([getattr(fit, part) for fit in fits]) for part in ("shares", "means", "covariances")
-    )
-    return replace(blank, skewed=shape.skewed, groups=Gaussians(shares / RESAMPLES, means, covariances))
+    groups = Gaussians.joined(fits)
+    return replace(blank, skewed=shape.skewed, groups=replace(groups, shares=groups.shares / RESAMPLES))
 
 
 def _best_shape(

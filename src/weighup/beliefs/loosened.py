@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from weighup.answers.likelihood import Likelihood
-from weighup.beliefs.belief import FallibleBelief
+from weighup.beliefs.belief import FallibleBelief, equally_weighted
 from weighup.numerics import Array, Random, resample
 from weighup.questions.base import Contrast
 
@@ -153,7 +153,7 @@ def _renewed(belief: FallibleBelief, size: int, random: Random) -> FallibleBelie
     return replace(
         many,
         samples=many.samples[:, kept],
-        weights=np.full(size, 1 / size),
+        weights=equally_weighted(size),
         state=many.state[:, kept],
         kinds=many.kinds[:, kept],
     )

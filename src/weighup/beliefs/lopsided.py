@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from weighup.beliefs.chain import LogDensity, accepted, nudged
+from weighup.beliefs.chain import NO_ROWS, LogDensity, accepted, nudged
 from weighup.beliefs.polytope import uniform_points
 from weighup.beliefs.region import Region, Statement
 from weighup.numerics import Array, Random, random_for
@@ -84,7 +84,7 @@ class LopsidedChain:
         if not len(self._walls):
             return random.standard_normal((TRAITS + len(self._free), size), dtype=np.float32)
         state = self._pool.take(np.resize(random.permutation(POOL), size), axis=1)
-        return state if size <= POOL else self._swept(state, None, np.arange(0), SWEEPS, random)
+        return state if size <= POOL else self._swept(state, None, NO_ROWS, SWEEPS, random)
 
     def samples(self, state: Array) -> Array:
         weights = self._lifted(self._weights(state))
@@ -111,7 +111,7 @@ class LopsidedChain:
         logs -= logs.mean(axis=0)
         spreads = self._spread + WIDTH_DOUBT * (self._wideness - self._stretch)
         state[TRAITS:] = logs / spreads / np.where(logs < 0, BELOW, ABOVE)
-        state = self._swept(state, None, np.arange(0), BURN_IN_SWEEPS, random)
+        state = self._swept(state, None, NO_ROWS, BURN_IN_SWEEPS, random)
         # Rounding can leave a few just outside a very thin region.
         allowed = np.flatnonzero((self._walls @ self._weights(state) <= 0).all(axis=0))
         return state.take(np.resize(allowed, POOL), axis=1) if len(allowed) else state
@@ -156,7 +156,8 @@ class LopsidedChain:
             proposal = np.vstack([state[:TRAITS], nudged(state[TRAITS:], np.arange(len(free)), random)])
             kept = np.empty(free.shape, dtype=bool)
             for row, proposed in enumerate(self._weights(proposal)):
-                before, free[row] = free[row].copy(), proposed
+                before = free[row].copy()
+                free[row] = proposed
                 kept[row] = taken(free, self._walls[self._walls[:, row] != 0], row in asked)
                 free[row] = np.where(kept[row], proposed, before)
             state[TRAITS:] = np.where(kept, proposal[TRAITS:], state[TRAITS:])
@@ -164,7 +165,7 @@ class LopsidedChain:
                 proposal = state.copy()
                 proposal[rows] = nudged(state[rows], np.zeros(len(rows), dtype=np.int64), random)
                 before, free = free, self._weights(proposal)
-                moved = taken(free, self._walls, True)
+                moved = taken(free, self._walls, is_asked=True)
                 state[rows] = np.where(moved, proposal[rows], state[rows])
                 free = np.where(moved, free, before)
         return state

@@ -39,7 +39,8 @@ def uniform_points(region: Region, size: int, random: Random) -> tuple[Region, A
     if not region.dimensions:
         return region, np.zeros((0, size), dtype=np.float32)
     chains = np.zeros((region.dimensions, CHAINS), dtype=np.float32)
-    draws, is_round = PILOT_DRAWS + region.dimensions // 4, False
+    draws = PILOT_DRAWS + region.dimensions // 4
+    is_round = False
     for _ in range(MOST_PILOTS):
         # Hit-and-run takes any region in its stride, but the billiard walk needs one that is nearly round.
         if is_round:

@@ -54,6 +54,7 @@ class Prior:
     unusual: Gaussians | None = None
 
     def given(self, band: str) -> "Prior":
+        """For the people at one level of the covariate."""
         return replace(self, groups=self.bands[band], covariate=None, bands={})
 
     def fitted_to(self, over: str, names: tuple[str, ...], ranges: Array) -> "Prior":
@@ -134,11 +135,10 @@ class Prior:
         members = random.choice(len(odds), tries, p=odds / odds.sum())
         broad = members == len(free.shares)
         points = free.draw(np.where(broad, 0, members), random)
-        weights = np.vstack(
-            [np.exp(points.clip(-40, 40)), np.ones(tries)]
-            if self.skewed
-            else [points, 1 - points.sum(axis=0)]
-        )
+        if self.skewed:
+            weights = np.vstack([np.exp(points.clip(-40, 40)), np.ones(tries)])
+        else:
+            weights = np.vstack([points, 1 - points.sum(axis=0)])
         if self.stretch is not None:
             weights *= self.stretch[:, None]
         weights[:, broad] = random.standard_exponential((len(weights), np.count_nonzero(broad)))

@@ -74,13 +74,19 @@ def region_of(statements: Sequence[Statement], criteria: int) -> Region:
         region = Region(region.origin, region.basis, region.walls[live], region.room[live])
         texts = texts[live]
         point, depth, binding = _deepest(region)
-    for statement in statements if pinned else ():
+    if pinned:
+        _check_strict(statements, region, pinned)
+    region = region.moved(point, np.eye(region.dimensions))
+    return _centred(region, inside=True) or region
+
+
+def _check_strict(statements: Sequence[Statement], region: Region, pinned: Sequence[str]) -> None:
+    """Raises InputError if the `pinned` statements have turned a strict inequality into an equality."""
+    for statement in statements:
         for row, bound in statement.strict:
             if max(np.abs(row @ region.basis).max(initial=0), bound - row @ region.origin) < ROUNDING:
                 involved = {*pinned, statement.text}
                 raise InputError(_contradiction([each.text for each in statements if each.text in involved]))
-    region = region.moved(point, np.eye(region.dimensions))
-    return _centred(region, inside=True) or region
 
 
 def lowest(region: Region, direction: Array) -> float:
@@ -91,9 +97,8 @@ def lowest(region: Region, direction: Array) -> float:
     if not region.dimensions:
         return at_origin
     walls = region.walls / region.room[:, None]
-    return at_origin + float(
-        linprog(direction @ region.basis, walls, np.ones(len(walls)), bounds=(None, None)).fun
-    )
+    found = linprog(direction @ region.basis, walls, np.ones(len(walls)), bounds=(None, None))
+    return at_origin + float(found.fun)
 
 
 def _contradiction(texts: list[str]) -> str:

@@ -23,9 +23,8 @@ def exact_points(region: Region, size: int, random: Random) -> Array | None:
     except QhullError:
         return None
     volumes = np.abs(np.linalg.det(faces))  # each face makes a simplex with the origin
-    chosen = random.permutation(
-        np.repeat(np.arange(len(faces)), random.multinomial(size, volumes / volumes.sum()))
-    )
+    counts = random.multinomial(size, volumes / volumes.sum())
+    chosen = random.permutation(np.repeat(np.arange(len(faces)), counts))
     shares = random.standard_exponential((region.dimensions + 1, size))
     shares /= shares.sum(axis=0)
     return np.asarray(np.einsum("cs,cds->ds", shares[1:], faces.transpose(1, 2, 0).take(chosen, axis=2)))

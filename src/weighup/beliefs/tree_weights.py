@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from weighup.beliefs.chain import Chain, LogDensity
+from weighup.beliefs.chain import NO_ROWS, Chain, LogDensity
 from weighup.beliefs.lopsided import LopsidedChain, Reach
 from weighup.beliefs.region import Statement, region_of
 from weighup.beliefs.tree_region import tree_region_chain
@@ -84,7 +84,7 @@ class TreeChain:
         watched = {*rows.tolist(), *np.flatnonzero(self._walls.any(axis=0)).tolist()}
         for fork, chain, own in zip(self._forks, self._chains, self._rows, strict=True):
             if watched.isdisjoint(fork.leaves):
-                state[own] = chain.move(state[own], _flat_likelihood, np.arange(0), random)
+                state[own] = chain.move(state[own], _flat_likelihood, NO_ROWS, random)
             else:
                 # Each part takes its share from the others, so none can move without the likelihood.
                 height = partial(self._height, log_likelihood, fork, self._product(state, without=fork))

@@ -1,6 +1,5 @@
 """The broad part that every prior keeps, so that an unusual person is not overruled."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -39,10 +38,8 @@ def with_wider_groups(prior: Prior) -> Prior:
     """
     if prior.skewed:
         return with_broad_share(prior)
-    broad, groups = prior.broad or LEAST_BROAD, prior.groups
-    mean = groups.shares @ groups.means
-    within = groups.covariances.diagonal(axis1=1, axis2=2)[groups.covariance_of]
-    variances = groups.shares @ (within + (groups.means - mean) ** 2)
+    broad = prior.broad or LEAST_BROAD
+    mean, variances = prior.groups.moments()
     covariances = np.array([np.diag(np.maximum(4 * variances, width**2)) for width in WIDER_DEVIATIONS])
     wider = Gaussians(broad * np.array(WIDER_SHARES), np.array([mean] * len(covariances)), covariances)
     return replace(prior, broad=broad * (1 - sum(WIDER_SHARES)), unusual=wider)
@@ -71,12 +68,3 @@ def is_cautious(utilities: Array, ranges: Array, least_risk: float) -> bool:
     """Whether the cautious groups already stand for someone with these utilities."""
     below_top = (ranges[1] - utilities) / (ranges[1] - ranges[0])
     return least_risk < ORDINARY_RISK and bool((below_top < ORDINARY_RISK).all())
-
-
-def with_groups(prior: Prior, unusual: Sequence[Gaussians]) -> Prior:
-    groups = Gaussians(
-        np.concatenate([each.shares for each in unusual]),
-        np.concatenate([each.means for each in unusual]),
-        np.concatenate([each.covariances for each in unusual]),
-    )
-    return replace(prior, unusual=groups)

@@ -1,6 +1,7 @@
 """The chain over utilities: Gibbs sampling from the prior, checked against the answers."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -24,29 +25,22 @@ Mixture = tuple[Gaussians, Array]  # with the number of each group's covariance
 
 
 def with_broad_groups(prior: Prior) -> Mixture:
+    """Its own groups, then one for its broad share, then any unusual ones."""
     groups, count = prior.groups, len(prior.names)
     if not prior.broad:
         return groups, groups.covariance_of
     mean, variances = np.full(count, 0.5), np.full(count, FLAT_DEVIATION**2)
     if prior.skewed:
         # Uniform would be absurd for a utility that everyone puts near 1, and would set the questions.
-        mean = groups.shares @ groups.means
-        within = groups.covariances.diagonal(axis1=1, axis2=2)[groups.covariance_of]
-        variances = np.maximum(
-            WIDENING**2 * (groups.shares @ (within + (groups.means - mean) ** 2)), UNIFORM_LOGIT**2
-        )
+        mean, variances = groups.moments()
+        variances = np.maximum(WIDENING**2 * variances, UNIFORM_LOGIT**2)
     others = [Gaussians(np.array([prior.broad]), mean[None], np.diag(variances)[None])]
     if prior.unusual:
         others.append(prior.unusual)
-    shares = np.concatenate([groups.shares * (1 - prior.broad), *(each.shares for each in others)])
-    mixture = Gaussians(
-        shares / shares.sum(),
-        np.vstack([each.means for each in (groups, *others)]),
-        np.concatenate([each.covariances for each in (groups, *others)]),
-    )
-    return mixture, np.append(
-        groups.covariance_of, np.arange(len(groups.covariances), len(mixture.covariances))
-    )
+    mixture = Gaussians.joined([replace(groups, shares=groups.shares * (1 - prior.broad)), *others])
+    added = np.arange(len(groups.covariances), len(mixture.covariances))
+    shares = mixture.shares / mixture.shares.sum()
+    return replace(mixture, shares=shares), np.append(groups.covariance_of, added)
 
 
 class UtilityChain:
@@ -128,7 +122,8 @@ class UtilityChain:
             bounds = None if limits is None else (limits - mean) / deviation
             proposal = mean + deviation * _standard_step(now, bounds, log_likelihood is not None, random)
             proposal = proposal if limits is None else proposal.clip(*limits)
-            row, before = slice(unknown, unknown + 1), utilities[unknown].copy()
+            row = slice(unknown, unknown + 1)
+            before = utilities[unknown].copy()
             utilities[row] = self._link.utilities(proposal[None], row)
             if log_likelihood and height is not None:
                 new_height = log_likelihood(utilities)
@@ -144,7 +139,8 @@ class UtilityChain:
     ) -> tuple[Array, Array]:
         """The mean and deviation of one variable in each sample, given the others."""
         means = self._mixture.means
-        mean, deviations = means[groups, unknown], self._precisions[:, unknown, unknown] ** -0.5
+        mean = means[groups, unknown]
+        deviations = self._precisions[:, unknown, unknown] ** -0.5
         for number, own in members:
             slopes = -self._precisions[number, unknown] * deviations[number] ** 2
             slopes[unknown] = 0
@@ -175,7 +171,6 @@ def _standard_step(now: Array, bounds: Array | None, cautious: bool, random: Ran
     first, last = ndtr(sign * bounds)
     along = random.random(size)
     if cautious:
-        along = (
-            (ndtr(sign * now) - first) / np.where(last == first, 1, last - first) + step * (along - 0.5)
-        ) % 1
+        here = (ndtr(sign * now) - first) / np.where(last == first, 1, last - first)
+        along = (here + step * (along - 0.5)) % 1
     return np.asarray(sign * ndtri((first + along * (last - first)).clip(1e-300, 1 - 1e-16)))

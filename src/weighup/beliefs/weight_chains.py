@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from weighup.beliefs.chain import Chain, LogDensity, accepted
+from weighup.beliefs.chain import NO_ROWS, Chain, LogDensity, accepted
 from weighup.beliefs.polytope import uniform_points, walk
 from weighup.beliefs.priors import Prior
 from weighup.beliefs.region import Region, Statement, region_of
@@ -15,7 +15,6 @@ MEMORY_LEFT = 0.35  # moving stops once the samples correlate no more than this 
 TAIL_FREEDOM = 4.0  # the degrees of freedom of the Student t, before those added for each dimension
 LEAST_ROOT = np.float32(1e-6)  # has a logarithm, and a fourth power in single precision
 OUTSIDE_PENALTY = 1e9  # off the log density of a root that is not positive, so that it is refused
-NO_ROWS = np.zeros(0, dtype=np.int64)
 
 
 class SimplexChain:

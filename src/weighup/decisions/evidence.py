@@ -25,14 +25,16 @@ class Evidence:
     """A pool holds positions along a criterion's steps, counted from the start of its span."""
 
     def __init__(self, table: Table, seed: int) -> None:
-        cells, self._model = table.uncertain, table.model
+        self._model = table.model
+        cells = table.uncertain
         room = max(FEWEST, 2 ** int(np.log2(POOLED_DRAWS / max(len(cells), 1))))
         self.exact = not cells
         self._places = np.array([cell[:2] for cell in cells], dtype=np.int64).reshape(-1, 2)
         self._means = table.single_shares
         self._is_exact = np.ones(table.levels.shape, dtype=bool)
         self._is_exact[tuple(self._places.T)] = False
-        first_of = dict[Hashable, int]()
+        # Cells that are correlated all take the number of the first of them.
+        first_of: dict[Hashable, int] = {}
         sources = [
             row if cell.source is None else first_of.setdefault(cell.source, row)
             for row, (_, _, cell) in enumerate(cells)
@@ -82,8 +84,11 @@ class Evidence:
         options, criteria = len(self._means), len(self._model.steps)
         # On a straight line of slope 1, a position is its own value.
         line = PartWorths((Steps.straight(self._model.steps[0].criterion),))
-        positions, flat = np.zeros((options * criteria, size), np.float32), self._places @ [criteria, 1]
-        places, everything = np.column_stack([flat, 0 * flat]), np.ones(len(flat), bool)
+        positions = np.zeros((options * criteria, size), np.float32)
+        # Each cell stands as an option of its own, on that one line.
+        flat = self._places @ [criteria, 1]
+        places = np.column_stack([flat, np.zeros_like(flat)])
+        everything = np.ones(len(flat), bool)
         self._add(positions, np.ones((1, size), np.float32), line, places, everything, random)
         draws = np.empty((options, len(self._model.owners), size), np.float32)
         for number, (steps, rows) in enumerate(zip(self._model.steps, self._model.rows, strict=True)):
@@ -131,7 +136,8 @@ def evidence_of(table: Table) -> Evidence:
 
 
 def _pooled_levels(cells: list[Measurement], sources: list[int], room: int, seed: int) -> Iterator[Array]:
-    scores, independent = normal_scores(min(room, QUANTILES)), random_for(seed, 0, "evidence")
+    scores = normal_scores(min(room, QUANTILES))
+    independent = random_for(seed, 0, "evidence")
     for cell, source in zip(cells, sources, strict=True):
         if (levels := cell.at(scores)) is None:
             random = independent if cell.source is None else random_for(seed, source, "joint evidence")

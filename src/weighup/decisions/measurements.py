@@ -245,10 +245,8 @@ class Discrete(Measurement):
     def points(self) -> tuple[Array, Array]:
         if len(self.levels) > POINTS:
             return super().points()
-        order, padding = np.argsort(self.levels), (0, POINTS - len(self.levels))
-        return np.pad(np.take(self.levels, order), padding, "edge"), np.pad(
-            np.take(self.chances, order), padding
-        )
+        order = np.argsort(self.levels)
+        return _padded(np.take(self.levels, order), np.take(self.chances, order))
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -277,8 +275,13 @@ class Draws(Measurement):
     def points(self) -> tuple[Array, Array]:
         parts = np.array_split(np.sort(self.draws), min(POINTS, len(self.draws)))
         levels, chances = np.array([(part.mean(), len(part) / len(self.draws)) for part in parts]).T
-        padding = (0, POINTS - len(parts))
-        return np.pad(levels, padding, "edge"), np.pad(chances, padding)
+        return _padded(levels, chances)
+
+
+def _padded(levels: Array, chances: Array) -> tuple[Array, Array]:
+    """To POINTS, with levels that have no chance."""
+    padding = (0, POINTS - len(levels))
+    return np.pad(levels, padding, "edge"), np.pad(chances, padding)
 
 
 @dataclass(frozen=True, eq=False)

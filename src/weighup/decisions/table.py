@@ -54,6 +54,7 @@ class Table:
 
     @cached_property
     def unknowns(self) -> tuple[str, ...]:
+        """The criteria's names, since it is their weights that are not known."""
         return tuple(criterion.name for criterion in self.criteria)
 
     @property
@@ -143,21 +144,19 @@ class Table:
     def least_margins(self, placed: Array) -> Array:
         """(margins, criteria): the same for how far inside its category each option lies, at either end."""
         assert self.categories
-        model, margins = self.model, [np.zeros((0, len(self.criteria)))]
+        model = self.model
+        margins = [np.zeros((0, len(self.criteria)))]
         ordered = [criterion.ordered for criterion in self.criteria]
         above_worst = self.shares - model.shares(np.zeros((1, len(self.criteria))))
-        for number, (profile, is_overall) in enumerate(
-            zip(self.categories.profiles, self.categories.overall, strict=True)
-        ):
+        for number, profile in enumerate(self.categories.profiles):
             for sign, options in ((1, placed == number + 1), (-1, placed == number)):
-                if is_overall:
+                if self.categories.overall[number]:
                     # On a matter of taste, any level may be the person's worst or their best.
                     least = np.where(ordered, model.least_leads(sign * above_worst[options]), min(sign, 0))
                     margins.append(least - sign * profile)
                 else:
-                    margins.append(
-                        model.least_leads(sign * (self.shares[options] - model.shares(profile[None])))
-                    )
+                    leads = self.shares[options] - model.shares(profile[None])
+                    margins.append(model.least_leads(sign * leads))
         return np.vstack(margins)
 
     def boundaries(self, samples: Array) -> Array:

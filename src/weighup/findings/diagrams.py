@@ -35,7 +35,6 @@ class DiagramFindings(Findings):
             return None
         leaders: dict[Hashable, int] = {}
         for number in np.argsort(-self._appraisal.means, kind="stable").tolist():
-            first_rules = next(iter(plans[number].rules.values()), ())
-            leaders.setdefault(tuple(first_rules), number)
+            leaders.setdefault(plans[number].first_rules, number)
         standing = {number: plans[number] for number in leaders.values()}
         return drawn_first_steps(diagram, self.belief.samples, standing, random)

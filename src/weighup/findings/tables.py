@@ -47,11 +47,9 @@ class TableFindings(Findings):
 
     def evidence(self, best: int) -> EvidenceDoubt | None:
         table = self.problem.decision
-        return (
-            evidence_doubt(table, self.problem.evidence, self.belief, best, self.seed)
-            if table.uncertain
-            else None
-        )
+        if not table.uncertain:
+            return None
+        return evidence_doubt(table, self.problem.evidence, self.belief, best, self.seed)
 
     def drawn_winners(self, random: Random) -> Array | None:
         if not self.problem.decision.uncertain:

@@ -81,6 +81,7 @@ class Policy(ABC, Generic[OwnBelief]):
         yield from unwelcome
 
     def swaps_sides(self, step: int) -> bool:
+        """By lot, so that a habit of taking one side favours nothing."""
         return self.SHUFFLES_SIDES and random_for(self.settings.seed, step, "side").random() < 0.5
 
     def target(self, losses: Sequence[Loss]) -> float | None:
@@ -119,6 +120,7 @@ class Policy(ABC, Generic[OwnBelief]):
         return {}
 
     def kinds(self, usual: Sequence[str], allowed: Sequence[str]) -> Sequence[str]:
+        """The kinds of question that the settings choose, or else the usual ones."""
         for kind in self.settings.questions:
             if kind not in allowed:
                 raise InputError(unknown(f"kind of question for {self.settings.method}", kind, allowed))

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 import numpy as np
 
@@ -59,20 +59,16 @@ class Problem(ABC):
     _kept: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
     _local: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
+    def kept(self, key: str, make: Callable[[], Kept]) -> Kept:
+        """Work that every interview on this problem can share."""
+        return _made_once(self._kept, key, make)
+
     def kept_here(self, key: str, make: Callable[[], Kept]) -> Kept:
         """As `kept`, for what is too large to send to a simulation's other processes."""
-        if key not in self._local:
-            self._local.setdefault(key, make())  # threads that race here must end up sharing one
-        return self._local[key]  # type: ignore[no-any-return]
+        return _made_once(self._local, key, make)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_local": {}}
-
-    def kept(self, key: str, make: Callable[[], Kept]) -> Kept:
-        """Work that every interview on this problem can share."""
-        if key not in self._kept:
-            self._kept[key] = make()
-        return self._kept[key]  # type: ignore[no-any-return]
 
     @property
     def _kinds(self) -> dict[str, Kind]:
@@ -126,6 +122,7 @@ class Problem(ABC):
         return self if self.classic else self.kept("classic", self.made_classic)
 
     def made_classic(self) -> Self:
+        """As `in_classic`, but made afresh."""
         return self.as_stated()
 
     def as_stated(self) -> Self:
@@ -150,3 +147,9 @@ class Problem(ABC):
     @abstractmethod
     def always_best(self, appraisal: Appraisal) -> bool:
         """Whether the strategy that is best on average is proved to be best for everyone allowed."""
+
+
+def _made_once(store: dict[str, Any], key: str, make: Callable[[], Kept]) -> Kept:
+    if key not in store:
+        store.setdefault(key, make())  # threads that race here must end up sharing one
+    return cast(Kept, store[key])

@@ -1,6 +1,6 @@
 """A problem whose strategies lead to outcomes, with utilities to elicit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,11 +10,7 @@ from weighup.beliefs.dissent import dissenting_groups, strongest_dissent
 from weighup.beliefs.gaussians import Gaussians
 from weighup.beliefs.priors import Prior
 from weighup.beliefs.spaces import PlainSpace
-from weighup.beliefs.unusual import (
-    cautious_groups,
-    with_broad_share,
-    with_groups,
-)
+from weighup.beliefs.unusual import cautious_groups, with_broad_share
 from weighup.decisions.base import Appraisal
 from weighup.decisions.outcomes import OutcomeDecision
 from weighup.numerics import random_for
@@ -37,16 +33,13 @@ class OutcomeProblem(Problem):
 
     @cached_property
     def stated_prior(self) -> Prior:
-        count = len(self.decision.model.names)
+        """Without one, everyone is in the broad share."""
+        if self.prior:
+            return self.prior
+        model = self.decision.model
+        count = len(model.names)
         nobody = Gaussians(np.zeros(0), np.zeros((0, count)), np.zeros((0, count, count)))
-        return self.prior or Prior(
-            self.decision.model.ESTIMATES,
-            self.decision.model.names,
-            self.decision.model.ranges,
-            False,
-            nobody,
-            1.0,
-        )
+        return Prior(model.ESTIMATES, model.names, model.ranges, skewed=False, groups=nobody, broad=1.0)
 
     @cached_property
     def space(self) -> PlainSpace:
@@ -64,7 +57,10 @@ class OutcomeProblem(Problem):
         ]
         if not (unusual := [groups for groups in found if groups]):
             return ordinary
-        return PlainSpace(values, UtilityChain.of(values, with_groups(prior, unusual), self.allowed))
+        prior = replace(prior, unusual=Gaussians.joined(unusual))
+        return PlainSpace(values, UtilityChain.of(values, prior, self.allowed))
 
     def always_best(self, appraisal: Appraisal) -> bool:
-        return strongest_dissent(self.decision, self.allowed, appraisal.forms[appraisal.means.argmax()])[1]
+        usual = appraisal.forms[appraisal.means.argmax()]
+        _, is_proved = strongest_dissent(self.decision, self.allowed, usual)
+        return is_proved

@@ -31,7 +31,9 @@ class Comparison(Question):
 
     @classmethod
     def of(cls, kind: str, levels: Mapping[Criterion, tuple[float, float]]) -> "Comparison":
-        a, b = ({c.name: c.shown(pair[side]) for c, pair in levels.items()} for side in (0, 1))
+        """From each criterion's level on side A and on side B."""
+        a = {criterion.name: criterion.shown(level) for criterion, (level, _) in levels.items()}
+        b = {criterion.name: criterion.shown(level) for criterion, (_, level) in levels.items()}
         return cls(kind, a, b, {criterion.name: unit_of(criterion) for criterion in levels})
 
     @property
@@ -72,7 +74,8 @@ class Comparison(Question):
     def contrast(self, decision: Table) -> Contrast | None:
         if self._change(decision):
             return None
-        gaps, directions = [], set[bool]()
+        gaps = []
+        winners = set()  # the sides that are better on something, for someone
         for name, levels in self._differences.items():
             column = decision.index[name]
             criterion = decision.criteria[column]
@@ -80,8 +83,12 @@ class Comparison(Question):
             a, b = steps.shares(criterion.value(np.array([criterion.position(x) for x in levels])))
             if gap := {rows.start + step: share for step, share in enumerate((a - b).tolist()) if share}:
                 gaps.append(gap)
-                directions |= {sum(gap.values()) > 0} if criterion.ordered else {True, False}
-        return Contrast(tuple(gaps)) if len(directions) == 2 or (self.check == "dominated" and gaps) else None
+                if criterion.ordered:
+                    winners.add("a" if sum(gap.values()) > 0 else "b")
+                else:
+                    winners |= {"a", "b"}
+        is_worth_asking = len(winners) == 2 or (self.check == "dominated" and gaps)
+        return Contrast(tuple(gaps)) if is_worth_asking else None
 
     def checked(self, answer: object) -> Answer:
         if self.kind not in RATING_KINDS:
@@ -139,5 +146,8 @@ def _unreadable(criterion: Criterion, unit: str, levels: tuple[Level, Level]) ->
     places = criterion.value(np.array([criterion.position(level) for level in levels]))
     if not (unit and unit_of(criterion)) and np.abs(places).max() <= BEYOND:
         return None
-    old, new = ("%" if each == PROPORTION else each or "plain numbers" for each in (unit, unit_of(criterion)))
-    return f"{criterion.name!r} was in {old}, and is now in {new}"
+    return f"{criterion.name!r} was in {_in_words(unit)}, and is now in {_in_words(unit_of(criterion))}"
+
+
+def _in_words(unit: str) -> str:
+    return {PROPORTION: "%", "": "plain numbers"}.get(unit, unit)

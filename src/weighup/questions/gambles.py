@@ -31,6 +31,7 @@ class Gamble(Question):
 
     @classmethod
     def of(cls, decision: OutcomeDecision, sure: int, better: int, worse: int, chance: float) -> "Gamble":
+        """From outcomes' rows. Side A is sure, and side B has this chance of the better outcome."""
         outcomes = [decision.outcomes[row] for row in (sure, better, worse)]
         gamble = {outcomes[1].name: round(chance, 8), outcomes[2].name: round(1 - chance, 8)}
         phrases = {outcome.name: outcome.phrases for outcome in outcomes}
@@ -170,7 +171,8 @@ def _is_never_better(decision: OutcomeDecision, row: int, than: int) -> bool:
     ranges = {unknown.name: (unknown.low, unknown.high) for unknown in decision.elicited}
     if len(one) == len(other) == 1 and bounds(other, ranges)[0] >= 0:
         # A factor that both have cancels, which bounds on their difference would miss.
-        ((names, factor),), ((other_names, other_factor),) = one.items(), other.items()
+        [(names, factor)] = one.items()
+        [(other_names, other_factor)] = other.items()
         if Counter(other_names) <= Counter(names):
             further = tuple((Counter(names) - Counter(other_names)).elements())
             return bounds({further: factor / other_factor}, ranges)[1] <= 1

@@ -8,6 +8,7 @@ import numpy as np
 from weighup.decisions.health.states import FULL_HEALTH, is_about_health, is_burden
 from weighup.decisions.outcomes import BEST, OutcomeDecision, sentences
 from weighup.language import _
+from weighup.numerics import Array
 from weighup.questions.base import Contrast, Question, same_words
 from weighup.questions.stakes import Stakes, Worth, both_ways
 
@@ -48,7 +49,11 @@ class Lives(Question):
         return frozenset(self.phrases)
 
     def length(self, side: Mapping[str, float]) -> float:
-        return sum(amount for name, amount in side.items() if name not in self.burdens)
+        """In years."""
+        return sum(self._years(side).values())
+
+    def _years(self, side: Mapping[str, float]) -> dict[str, float]:
+        return {name: years for name, years in side.items() if name not in self.burdens}
 
     @property
     def prompt(self) -> str:
@@ -100,16 +105,9 @@ class Lives(Question):
 
     def stakes(self, decision: OutcomeDecision, worth: Worth) -> Stakes:
         """People lay the lives side by side, and weigh the years in which each is better."""
-        lives = [
-            {name: years for name, years in side.items() if name not in self.burdens}
-            for side in (self.a, self.b)
-        ]
-        ends = [np.cumsum(list(life.values())) for life in lives]
-        times = np.unique(np.concatenate([[0], *ends]))
-        first, second = (
-            np.array([*(worth(name, 1) for name in life), 0])[np.searchsorted(own, times[:-1], side="right")]
-            for life, own in zip(lives, ends, strict=True)
-        )
+        lives = self._years(self.a), self._years(self.b)
+        times = np.unique(np.concatenate([[0], *map(_ends, lives)]))
+        first, second = (_utilities_at(times[:-1], life, worth) for life in lives)
         gaps = ((first - second) * np.diff(times)).tolist()
         gaps += [worth(name, self.a.get(name, 0) - self.b.get(name, 0)) for name in self.burdens]
         gain, loss = both_ways(gaps)
@@ -125,3 +123,14 @@ class Lives(Question):
         phrases = {name: lines for name, lines in self.phrases.items() if name in life}
         burdens = tuple(name for name in self.burdens if name in life)
         return replace(self, a=longer, b=life, phrases=phrases, burdens=burdens, check="dominated")
+
+
+def _ends(life: Mapping[str, float]) -> Array:
+    """The time at which each of its states ends."""
+    return np.cumsum(list(life.values()))
+
+
+def _utilities_at(times: Array, life: Mapping[str, float], worth: Worth) -> Array:
+    """Of the state that begins or goes on at each time. After the last one it is 0."""
+    utilities = np.array([*(worth(name, 1) for name in life), 0])
+    return np.asarray(utilities[np.searchsorted(_ends(life), times, side="right")])

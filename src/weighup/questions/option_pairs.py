@@ -28,10 +28,9 @@ class OptionPairs:
         pairs = np.transpose(np.triu_indices(len(options), 1))
         leads = values[options[pairs[:, 0]]] - values[options[pairs[:, 1]]]
         either_way = (leads[:, [not criterion.ordered for criterion in table.criteria]] != 0).any(axis=1)
-        self._options, self._pairs = (
-            options,
-            pairs[either_way | ((leads > 0).any(axis=1) & (leads < 0).any(axis=1))],
-        )
+        is_tradeoff = (leads > 0).any(axis=1) & (leads < 0).any(axis=1)
+        self._options = options
+        self._pairs = pairs[either_way | is_tradeoff]
         self._shares = table.model.shares(values[options]).astype(np.float32)
         self.levels = np.zeros((len(self._pairs), 1))
 

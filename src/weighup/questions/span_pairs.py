@@ -19,7 +19,8 @@ class SpanPairs:
     """Side A is at the end of its first span and the start of its second, and side B the reverse."""
 
     def __init__(self, table: Table) -> None:
-        self._table, model = table, table.model
+        self._table = table
+        model = table.model
         ladders = [Ladder.of(steps) for steps in model.steps]
         self.levels = np.concatenate([each.levels for each in ladders])
         self._shares = [
@@ -36,7 +37,8 @@ class SpanPairs:
 
     def heights(self, samples: Array) -> Array:
         """(levels, samples): the worth of every level that can be shown."""
-        heights, first = np.empty((sum(map(len, self._shares)), samples.shape[1]), np.float32), 0
+        heights = np.empty((len(self.levels), samples.shape[1]), np.float32)
+        first = 0
         for shares, rows in zip(self._shares, self._table.model.rows, strict=True):
             np.matmul(shares, samples[rows], out=heights[first : first + len(shares)])
             first += len(shares)
@@ -59,7 +61,9 @@ class SpanPairs:
         """(criteria, criteria): the pairs that these questions are about."""
         names, topics = self._table.unknowns, {question.topic for question in questions}
         marks = np.zeros((len(names), len(names)), dtype=bool)
-        for first, second in permutations(range(len(names)), 2) if topics else ():
+        if not topics:
+            return marks
+        for first, second in permutations(range(len(names)), 2):
             marks[first, second] = frozenset((names[first], names[second])) in topics
         return marks
 

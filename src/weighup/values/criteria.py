@@ -77,10 +77,10 @@ class Criterion:
 
     def levels_at(self, values: Array) -> Array:
         """The inverse of `value`. Where that is flat, any level on the flat part."""
-        far = BEYOND * (self.best - self.worst)
-        levels = np.array([self.worst - far, *self.knots, self.best + far])
         if self.linear:
             return np.asarray(self.worst + values * (self.best - self.worst))
+        far = BEYOND * (self.best - self.worst)
+        levels = np.array([self.worst - far, *self.knots, self.best + far])
         return np.asarray(np.interp(values, self.value(levels), levels))
 
     def shown(self, level: float) -> Level:

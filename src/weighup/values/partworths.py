@@ -69,7 +69,8 @@ class PartWorths:
 
     def measures(self, samples: Array, undiluted: bool = False) -> Array:
         """The weights, and the worth of each landmark on a curve."""
-        swings, curves = self._swings(samples, undiluted), []
+        swings = self._swings(samples, undiluted)
+        curves = []
         for steps, worths in self.parts(samples):
             low, high = steps.extent if undiluted else (0.0, 1.0)
             above_floor = steps.curve(worths, np.append(low, low + steps.landmarks * (high - low)))

@@ -27,7 +27,8 @@ class Rungs(NamedTuple):
 def round_step(at_least: float) -> float:
     """The smallest of 1, 2 and 5 times a power of ten that is not below the given size."""
     power = math.floor(math.log10(at_least))
-    return next(step for lead in (1, 2, 5, 10) if (step := float(f"{lead}e{power}")) >= at_least * 0.999999)
+    steps = (float(f"{lead}e{power}") for lead in (1, 2, 5, 10))
+    return next(step for step in steps if step >= at_least * 0.999999)
 
 
 def allowed_step(criterion: Criterion, at_least: float) -> float:
@@ -48,7 +49,8 @@ def multiples(low: float, high: float, step: float) -> Array:
 def rungs_for(criterion: Criterion, span: tuple[float, float], own_levels: Array) -> Rungs:
     """Close together across the span and far apart beyond, within the range and the options' levels."""
     if criterion.labels or criterion.levels:
-        return Rungs(np.sort(criterion.levels or criterion.knots), *np.zeros((3, 0)))
+        none = np.zeros(0)
+        return Rungs(np.sort(criterion.levels or criterion.knots), outer=none, own=none, fine=none)
     reached = np.append(own_levels, criterion.knots)
     lowest, highest = reached.min(), reached.max()
     low, high = np.sort(criterion.levels_at(np.array(span))).clip(lowest, highest).tolist()
@@ -65,9 +67,8 @@ def rungs_for(criterion: Criterion, span: tuple[float, float], own_levels: Array
     outer = _beyond(criterion, (low, high), (lowest, highest))
     own = _round_enough(criterion, own_levels, rung)
     fine = fine[(fine > inner[0]) & (fine < inner[-1])]
-    return Rungs(
-        inner, outer[(outer < inner[0]) | (outer > inner[-1])], own, np.setdiff1d(fine, np.append(inner, own))
-    )
+    outer = outer[(outer < inner[0]) | (outer > inner[-1])]
+    return Rungs(inner, outer, own, np.setdiff1d(fine, np.append(inner, own)))
 
 
 def _beyond(criterion: Criterion, span: tuple[float, float], ends: tuple[float, float]) -> Array:

@@ -72,12 +72,13 @@ class OutcomeUtilities:
 
     def _forms_of(self, rows: Array) -> tuple[Array, Array]:
         """The forms of some outcomes over just the monomials that they hold, and those monomials' factors."""
-        if (found := self._forms.get(rows.tobytes())) is None:
+        key = rows.tobytes()
+        if (found := self._forms.get(key)) is None:
             if len(self._forms) > MOST_REMEMBERED:
                 self._forms.clear()
             forms = self.outcome_forms[rows]
             used = np.unique(forms.indices)
-            found = self._forms[rows.tobytes()] = forms[:, used].toarray(), self._factors[used]
+            found = self._forms[key] = forms[:, used].toarray(), self._factors[used]
         return found
 
 

@@ -89,9 +89,8 @@ class Diagram(OutcomeDecision):
 
     def best_for(self, monomials: Array) -> list[Strategy]:
         """A strategy for each column."""
-        return [
-            self._strategy(c, m) for c, m in zip(self.program.solve(monomials)[1], monomials.T, strict=True)
-        ]
+        _, codes = self.program.solve(monomials)
+        return list(map(self._strategy, codes, monomials.T))
 
     def _strategy(self, code: int, monomials: Array) -> Strategy:
         if (strategy := self._strategies.get(code)) is None:
@@ -102,7 +101,8 @@ class Diagram(OutcomeDecision):
 
     def appraise(self, samples: Array, weights: Array, among: Appraisal | None = None) -> "StrategyAppraisal":
         monomials = self.model.expanded(samples)
-        mean, (optimum, codes) = monomials @ weights, self.program.solve(monomials)
+        mean = monomials @ weights
+        optimum, codes = self.program.solve(monomials)
         if isinstance(among, StrategyAppraisal):
             strategies = among.plans
         else:

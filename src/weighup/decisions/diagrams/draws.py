@@ -152,7 +152,8 @@ def _circuit(diagram: Diagram, policies: tuple[Factor, ...]) -> Circuit:
 
 
 def _compiled(diagram: Diagram, policies: tuple[Factor, ...]) -> Circuit:
-    random, nodes = random_for(0, 0, "circuit"), dict(diagram.network.nodes)
+    random = random_for(0, 0, "circuit")
+    nodes = dict(diagram.network.nodes)
     for name, chances in _uncertainty(diagram).chances.items():
         nodes[name] = replace(nodes[name], chances=chances.typical(nodes[name].chances, random))
     utilities = [(term.cells, len(term.contents)) for term in diagram.terms]

@@ -102,16 +102,15 @@ class _Elimination:
 
     def _keep(self, cells: Factor, sums: Any) -> None:
         self.tables.append(Symbolic(cells, sums))
-        held = [*(table.sums for table in self.tables), *(turn[2] for turn in self._turns)]
+        held = [*(table.sums for table in self.tables), *(each for _, _, each in self._turns)]
         if sum(each.nnz + each.shape[0] for each in held) > MOST_TERMS:
             raise _too_large()
 
     def _summed(self, tables: list[Symbolic], wanted: Factor) -> Any:
         total = sparse.csr_array((int(wanted.table.sum()), self._width))
         for table in tables:
-            rows = np.broadcast_to(table.cells.over(wanted.scope), wanted.table.shape)[wanted.table].reshape(
-                -1, 1
-            )
+            cells = np.broadcast_to(table.cells.over(wanted.scope), wanted.table.shape)
+            rows = cells[wanted.table].reshape(-1, 1)
             part = table.mixed(rows, np.ones(rows.shape))
             part.resize(total.shape)
             total = total + part
@@ -124,10 +123,13 @@ class _Elimination:
         blocks = [self._summed(self.tables, Factor((), np.array(True)))]
         live = np.zeros(self._width, dtype=bool)
         live[:features] = live[blocks[0].indices] = True
-        turns, counts, end = [], [np.ones(1, dtype=np.int64)], self._width
+        turns = []
+        counts = [np.ones(1, dtype=np.int64)]  # of each situation's options
+        end = self._width
         for decision, allowed, sums in reversed(self._turns):
             options = allowed.table.reshape(-1, len(decision.states))
-            arising, end = live[end - len(options) : end], end - len(options)
+            arising = live[end - len(options) : end]
+            end -= len(options)
             block = sums[np.flatnonzero(np.repeat(arising, options.sum(axis=1)))]
             block.resize(block.shape[0], self._width)
             live[block.indices] = True

@@ -40,19 +40,16 @@ def twins(plan: Strategy) -> list[Strategy]:
     step = plan.first_step
     if not step or step.is_last:  # there, its own rules name every option that is as good
         return []
-    sums, chosen = plan.program.trace(plan.features)[0][step.sums], step.taken[step.owners]
-    is_taken = step.turn.options == chosen
+    sums = plan.program.trace(plan.features).sums[step.sums]
+    is_taken = step.turn.options == step.taken[step.owners]
     best = np.zeros(len(step.taken))
     best[step.owners[is_taken]] = sums[is_taken]
     is_tied = np.abs(sums - best[step.owners]) <= TIE * np.abs(best[step.owners])
     if not (is_tied & ~is_taken).any():
         return []
     others = [replace(each.strategy, opened=step.turn.decision.name) for each in openings(plan)]
-    own = plan.rules[step.turn.decision.name]
     return [
-        other
-        for other in others
-        if have_same_worth(other, plan) and other.rules[step.turn.decision.name] != own
+        other for other in others if have_same_worth(other, plan) and other.first_rules != plan.first_rules
     ]
 
 

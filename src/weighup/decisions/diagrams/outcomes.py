@@ -26,23 +26,22 @@ def possible_outcomes(network: Network, utility: Utility, prefix: str) -> Iterat
             tuple(state if same else slice(None) for state, same in zip(likeliest, shared, strict=True))
         ]
         exact = np.count_nonzero(fitting) == len(cells) and any(shared)
-        told = [
+        described = [
             (node, state)
             for node, state, same in zip(nodes, likeliest, shared, strict=True)
             if same or not exact
         ]
-        phrases = [node.phrase(state) for node, state in told]
-        name = prefix + ", ".join(node.states[state] for node, state in told)
+        phrases = [node.phrase(state) for node, state in described]
+        name = prefix + ", ".join(node.states[state] for node, state in described)
+        flat = np.ravel_multi_index(tuple(np.transpose(cells)), chances.shape) if scope else np.zeros(1, int)
         yield Outcome(
             name,
             tuple(filter(None, phrases)) or (name,),
             utility.contents[contents[likeliest]],
             scope,
-            np.ravel_multi_index(tuple(np.transpose(cells)), chances.shape)
-            if scope
-            else np.zeros(1, dtype=int),
-            float(sum(chances[cell] for cell in cells)),
-            {node.name: state for node, state in told},
+            cells=flat,
+            chance=float(sum(chances[cell] for cell in cells)),
+            states={node.name: state for node, state in described},
         )
 
 

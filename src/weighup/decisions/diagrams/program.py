@@ -1,6 +1,7 @@
 """A compiled diagram: weighted sums and maxima, run for many samples of the utilities at once."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,13 @@ class Turn:
     context: Scope  # the history that matters to it
     situations: Array  # those of the context that can arise, as flat indices
     options: Array  # the option behind each of its sums
+
+
+class Trace(NamedTuple):
+    sums: Array  # the value of each
+    chosen: Array  # each situation's best sum
+    # Each slot's weight. A situation's is its chance, and the features' give the strategy's value for anyone.
+    flows: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +53,10 @@ class Program:
         _solve(*arrays, np.ascontiguousarray(features, dtype=np.float64), min(block, size), values, codes)
         return values, codes
 
-    def trace(self, features: Array) -> tuple[Array, Array, Array]:
-        """For one sample: the value of every sum, each situation's best sum, and each slot's weight.
-
-        A situation's weight is its chance. The features' weights give the strategy's value for anyone.
-        """
+    def trace(self, features: Array) -> Trace:
+        """How it is solved for one sample."""
         arrays = self.first_sums, self.first_terms, self.slots, self.weights
-        return _trace(*arrays, np.ascontiguousarray(features, dtype=np.float64))
+        return Trace(*_trace(*arrays, np.ascontiguousarray(features, dtype=np.float64)))
 
 
 @kernel

@@ -40,7 +40,7 @@ def first_to_need_recall(diagram: Diagram) -> str | None:
 
 def _option_values(program: Program) -> Iterator[tuple[Turn, Array]]:
     """For each turn, (situations, options), with -inf for an option that is forbidden."""
-    sums = program.trace(np.ones(program.features))[0]
+    sums = program.trace(np.ones(program.features)).sums
     end = len(program.first_sums) - 2  # the last situation is the whole diagram's
     for turn in program.turns:
         start = end - len(turn.situations)

@@ -79,9 +79,8 @@ def _conditions(situations: Situations, most: int) -> list[Tests]:
         if len(found) > most:
             break
     nodes = list(situations.states)
-    return [tuple(sorted(each, key=lambda test: nodes.index(test[0]))) for each in found.values() if each][
-        :most
-    ]
+    conditions = [each for each in found.values() if each][:most]
+    return [tuple(sorted(each, key=lambda test: nodes.index(test[0]))) for each in conditions]
 
 
 class _RuleSearch:

@@ -43,7 +43,7 @@ class Strategy:
     @cached_property
     def coefficients(self) -> Array:
         """Its value for anyone is coefficients @ features."""
-        return self.program.trace(self.features)[2][: self.program.features].copy()
+        return self.program.trace(self.features).flows[: self.program.features].copy()
 
     @cached_property
     def steps(self) -> dict[str, Step]:
@@ -79,6 +79,11 @@ class Strategy:
         """
         return {name: step.rules for name, step in self.steps.items() if step.is_open}
 
+    @property
+    def first_rules(self) -> tuple[Rule, ...]:
+        """Those of the first decision that leaves a choice. Strategies that begin alike have equal ones."""
+        return tuple(self.first_step.rules) if self.first_step else ()
+
     def clauses(
         self, decision: str | None = None, *, shortest: bool = False, phrasing: Phrasing = BY_NAME
     ) -> Iterator[str]:
@@ -102,16 +107,13 @@ class Strategy:
         is_chained = step.order_matters(rules)
         for place, rule in enumerate(rules):
             action = phrasing.action(step.turn.decision, rule.options)
+            tests = self.condition(rule, phrasing)
             if not rule.tests:
                 yield _("otherwise {action}").format(action=action) if place else action
             elif place and is_chained:
-                yield _("otherwise, if {tests}, then {action}").format(
-                    tests=self.condition(rule, phrasing), action=action
-                )
+                yield _("otherwise, if {tests}, then {action}").format(tests=tests, action=action)
             else:
-                yield _("if {tests}, then {action}").format(
-                    tests=self.condition(rule, phrasing), action=action
-                )
+                yield _("if {tests}, then {action}").format(tests=tests, action=action)
 
 
 def _said(node: Node, states: tuple[int, ...], usual: str) -> str:

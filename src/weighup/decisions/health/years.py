@@ -82,8 +82,8 @@ class Years(OutcomeDecision):
             for outcome, cell in enumerate(row):
                 if isinstance(cell, Draws):
                     pool[strategy, outcome] = cell.draws[picks]
+                elif isinstance(cell, Measurement):
+                    pool[strategy, outcome] = cell.draw(size, random)
                 else:
-                    pool[strategy, outcome] = (
-                        cell.draw(size, random) if isinstance(cell, Measurement) else cell
-                    )
+                    pool[strategy, outcome] = cell
         return pool

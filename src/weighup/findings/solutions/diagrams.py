@@ -12,6 +12,7 @@ from weighup.decisions.diagrams.factors import Factor
 from weighup.decisions.diagrams.first_choices import Opening, openings
 from weighup.decisions.diagrams.lookup import NextStep, next_step
 from weighup.decisions.diagrams.strategies import Strategy
+from weighup.decisions.diagrams.utilities import Utility
 from weighup.errors import InputError
 from weighup.findings.solutions.base import Solved, Totals
 from weighup.language import Language, speaking
@@ -60,17 +61,16 @@ class SolvedDiagram(Solved):
         """A utility node's expected value. None if that needs too large a table, though the sum does not."""
         try:
             if node not in self._tables:
-                self._tables[node] = [
-                    Factor(
-                        term.cells.scope, np.array(list(map(self.mean_of, term.contents)))[term.cells.table]
-                    )
-                    for term in self.diagram.utility_nodes[node]()
-                ]
+                self._tables[node] = [self._mean_table(term) for term in self.diagram.utility_nodes[node]()]
             return float(
                 sum((strategy.chances(each.scope) * each.table).sum() for each in self._tables[node])
             )
         except InputError:
             return None
+
+    def _mean_table(self, term: Utility) -> Factor:
+        means = np.array([self.mean_of(content) for content in term.contents])
+        return Factor(term.cells.scope, means[term.cells.table])
 
     def _totals(self, strategy: Strategy) -> Totals:
         return {node: self.total(node, strategy) for node in self.diagram.utility_nodes}

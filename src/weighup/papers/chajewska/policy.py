@@ -79,9 +79,8 @@ class Chajewska(LossPolicy[GaussianBelief]):
         size = math.ceil(np.clip(self._samples_needed, FEWEST_SAMPLES, MOST_SAMPLES))
         state = self.problem.space.chain.start(size, random_for(self.settings.seed, 0, "belief"))
         matched = self.problem.kept("gaussians", lambda: _as_gaussians(self.problem))
-        return GaussianBelief(
-            self._diagram, self.problem.space.chain.samples(state), equally_weighted(size), state, (), matched
-        )
+        samples = self.problem.space.chain.samples(state)
+        return GaussianBelief(self._diagram, samples, equally_weighted(size), state, (), matched)
 
     def update(
         self, belief: GaussianBelief, exchange: Exchange, contrast: Contrast, step: int
@@ -171,10 +170,11 @@ class Chajewska(LossPolicy[GaussianBelief]):
         )
 
     def lines(self, belief: GaussianBelief) -> dict[int, ConditionalMean]:
-        matched, lines = belief.matched, {}
-        for outcome, (form, link) in enumerate(
-            zip(self._forms, self._forms @ matched.covariance, strict=True)
-        ):
+        """For each outcome whose utility is in doubt."""
+        matched = belief.matched
+        links = self._forms @ matched.covariance
+        lines = {}
+        for outcome, (form, link) in enumerate(zip(self._forms, links, strict=True)):
             if form[1:].any() and link @ form > 1e-18:
                 slope = link / (link @ form)
                 at_zero = matched.mean - slope * (form @ matched.mean)
@@ -189,7 +189,8 @@ class Chajewska(LossPolicy[GaussianBelief]):
         if not lines:
             return
         sampled = self._diagram.model.features(belief.samples, np.array(list(lines)))
-        viable, found = viable_strategies(self._diagram, list(lines.values())), []
+        viable = viable_strategies(self._diagram, list(lines.values()))
+        found = []
         for (outcome, line), strategies, utilities in zip(lines.items(), viable, sampled, strict=True):
             chances = self._open_chances(split_points(line.utility, strategies), utilities)
             points = self._low + chances * (self._high - self._low)

@@ -53,12 +53,14 @@ class ConstrainedBelief(Belief):
 
     @cached_property
     def counted(self) -> Counted:
-        policy, tally = self.policy, Tally(self.policy.table, self.policy.problematic)
+        policy = self.policy
+        tally = Tally(policy.table, policy.problematic)
         found = tally.places(self.smaa.values, self.samples)
         order = random_for(policy.settings.seed, self.step, "control").permutation(len(self.weights))
         shuffled = Smaa.of(policy.table, self.samples[:, order], policy.evidence, policy.settings.seed)
         control = tally.places(shuffled.values, shuffled.samples)
-        now, tally = Entropy.of(tally.codes_of(found)), tally.within_reach(found, control)
+        now = Entropy.of(tally.codes_of(found))
+        tally = tally.within_reach(found, control)
         numbered = [np.unique(tally.codes_of(each), return_inverse=True)[1] for each in (found, control)]
         is_exact = policy.evidence.exact and tally.options is None
         return Counted(now, tally, numbered[0], None if is_exact else numbered[1])
@@ -106,7 +108,7 @@ class Valkenhoef(Policy[ConstrainedBelief]):
     def update(
         self, belief: ConstrainedBelief, exchange: Exchange, contrast: Contrast, step: int
     ) -> ConstrainedBelief:
-        text = f"answer {step} ({' against '.join(exchange.question.to_dict()['a'])})"
+        text = f"answer {step} ({' against '.join(exchange.question.a)})"
         rows = _constraints(contrast, exchange.answer, len(self.table.criteria))
         not_all_zero = ((-np.abs(rows).sum(axis=0), 0.0),)
         return self._belief(

@@ -1,14 +1,14 @@
 """Check questions. Informative questions are near 50:50, so only easy ones can reveal random answers."""
 
 from collections.abc import Callable, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 
 from weighup.beliefs.belief import FallibleBelief
 from weighup.policies.base import Candidates
 from weighup.questions.base import Exchange, Question
 
 RANDOM_SHARE = 0.08  # of people, where checks are worth asking
-FIRST_AFTER = 1  # ordinary answers
+FIRST_AFTER, BETWEEN = 1, 2  # ordinary answers
 FEWEST, MOST = 2, 7  # checks: a dominated pair and a repeat, and more while a doubt remains
 CLEARED, FLAGGED, CERTAIN = 0.02, 0.5, 0.95  # chances that the person answers at random
 PREDICTABLE = 0.7  # an answer less likely than this says little when it is repeated
@@ -22,11 +22,9 @@ def next_check(
 ) -> Question | None:
     """A check after every second ordinary question, and at the end, for as long as there is a doubt."""
     checks = [exchange for exchange in exchanges if exchange.question.check]
-    since = next(
-        (count for count, exchange in enumerate(reversed(exchanges)) if exchange.question.check), None
-    )
+    since = len(list(takewhile(lambda exchange: not exchange.question.check, reversed(exchanges))))
     wanted = len(checks) < FEWEST or (CLEARED < belief.chance_random < CERTAIN and len(checks) < MOST)
-    is_due = len(exchanges) >= FIRST_AFTER if since is None else since >= 2
+    is_due = since >= (BETWEEN if checks else FIRST_AFTER)
     if not wanted or not (is_due or is_ending()):
         return None
     asked = [exchange.question for exchange in exchanges]

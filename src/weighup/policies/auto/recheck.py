@@ -74,10 +74,8 @@ class Recheck(Auto):
         assert isinstance(belief, LoosenedBelief)
         if len(belief.answers) < self.fewest_answers:
             return True
-        if (
-            len(belief.answers) >= self.fewest_answers + MOST_EXTRA_ANSWERS
-            or belief.chance_changed <= UNCHANGED
-        ):
+        is_out_of_answers = len(belief.answers) >= self.fewest_answers + MOST_EXTRA_ANSWERS
+        if is_out_of_answers or belief.chance_changed <= UNCHANGED:
             return False
         return belief.chance_changed < CHANGED or not moves(self._earlier.belief, belief)
 

@@ -89,7 +89,8 @@ class _Search:
         partners = np.empty(len(spans), dtype=np.int64)
         wanted = self._sizes[spans] + UNEVENNESS * self._random.standard_normal(len(spans))
         windows = np.searchsorted(sizes, [wanted - UNEVENNESS, wanted + UNEVENNESS])
-        along, own = self._random.random(len(spans)), self._catalogue.owners[spans]
+        along = self._random.random(len(spans))
+        own = self._catalogue.owners[spans]
         for owner in set(own.tolist()):
             edges, mine = self._edges[owner], np.flatnonzero(own == owner)
             # A little slack reaches the nearest span where none is of the wanted size.
