@@ -66,7 +66,7 @@ def test_what_was_stored_with_floating_ranges_goes_on(folder, known):
     weighup.Interview(floating).save("me.json")
     assert weighup.Interview.resume("me.json").problem.to_dict() == floating.to_dict()
     store = Store(connect("study.db", create=True))
-    store.found({"problem": floating.to_dict(), "settings": {"checks": True}})
+    store.create_heading({"problem": floating.to_dict(), "settings": {"checks": True}})
     assert Study.start("study.db", floating._core, {}).problem.document == floating.to_dict()
 
 

@@ -46,3 +46,12 @@ def test_a_table_of_people_meets_priors_learned_without_them():
 def test_the_slides_questions_can_be_simulated(kind):
     found = weighup.simulate("myeloma", 8, method="valkenhoef", questions=kind, workers=1).to_dict()
     assert 1 <= found["questions"]["mean"] <= 8
+
+
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [({"workers": "2"}, "workers is '2'"), ({"folds": 2.5, "table": np.ones((9, 3))}, "folds is 2.5")],
+)
+def test_a_count_that_is_no_whole_number_is_refused(keywords, message):
+    with pytest.raises(weighup.InputError, match=message):
+        weighup.simulate(scores(100 * np.eye(3)), **keywords)

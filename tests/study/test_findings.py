@@ -149,3 +149,26 @@ def test_the_owner_sees_a_background_fit_until_someone_in_it_withdraws(folder, m
     assert "Importances" not in page().text
     assert client.get("/admin/population/population.xlsx").status_code == 404
     wait_until(lambda: "Refresh" not in page().headers)
+
+
+@pytest.mark.filterwarnings("ignore::weighup.FitWarning")
+def test_a_parameter_that_was_set_for_the_whole_study_holds_in_its_population(folder):
+    by_age = {"by": "age", "values": {"50": "6%", "90": "19%"}}
+    content = {
+        "parameters": {"age": {"default": 50, "low": 50, "high": 90}},
+        "criteria": {"Harm": {"worst": "20%", "best": "0%"}, "Gain": {"worst": 0, "best": 10}},
+        "options": {
+            "Rest": {"Harm": "1%", "Gain": 1},
+            "Pill": {"Harm": "5%", "Gain": 5},
+            "Surgery": {"Harm": by_age, "Gain": 10},
+        },
+        "deal_breakers": ["Harm > 15%"],
+    }
+    served = weighup.from_dict(content | {"set": {"age": 90}})
+    _, client = in_process("s.db", served, max_questions=2, max_loss=0)
+    for _ in range(6):
+        interviewed(client, lambda state: "a")
+    assert list(weighup.population(weighup.from_dict(content), "s.db", effort=0.2).shares()) == [
+        "Rest",
+        "Pill",
+    ]

@@ -1,4 +1,4 @@
-"""The public face: takes paths, adds display, and holds no logic."""
+"""The public face: takes paths and plain data, and adds display."""
 
 from weighup.api.groups import Group, group
 from weighup.api.interviews import Analysis, Interview, Question, Result, analyze

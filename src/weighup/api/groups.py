@@ -70,7 +70,8 @@ class Group(Shown):
     @cached_property
     def members(self) -> dict[str, dict[str, Any]]:
         """For each, their own `best`, the `loss` that the group's choice is to them, and more."""
-        group, found = self._conclusions.group, {}
+        group = self._conclusions.group
+        found = {}
         for place, (member, stance) in enumerate(zip(group.members, self._conclusions.stances, strict=True)):
             result = member.result
             found[member.name] = {
@@ -118,11 +119,11 @@ class Group(Shown):
                 f"{record.source}: only the default method can ask for a group, and not {settings.method!r}"
             )
         purpose = GroupPurpose(self._conclusions.group, list(self._seats).index(name))
-        interview = Interview.__new__(Interview)
-        interview._core = core.Interview(
-            problem, settings, record.exchanges, None, record.rechecks, record.name or name, purpose
+        return Interview._around(
+            core.Interview(
+                problem, settings, record.exchanges, None, record.rechecks, record.name or name, purpose
+            )
         )
-        return interview
 
     def including(self, interview: Interview) -> "Group":
         """The same group with a member's later answers, from `interview`."""
@@ -137,14 +138,19 @@ class Group(Shown):
 
     def to_dict(self) -> dict[str, Any]:
         conclusions, group = self._conclusions, self._conclusions.group
-        offer = conclusions.next
+        next_question = None
+        if offer := conclusions.next:
+            next_question = {
+                "member": self.next_member,
+                "question": offer.question.to_dict(),
+                "gain": offer.gain,
+            }
         return {
             **self._standing_as_dict(group.by_mean),
             "fairest": self._standing_as_dict(group.by_worst_off),
             "members": self.members,
             "differences": self.differences,
-            "next": offer
-            and {"member": self.next_member, "question": offer.question.to_dict(), "gain": offer.gain},
+            "next": next_question,
             **conclusions.breakdown(),
             "version": asdict(version_of(group.problem)),
             "reading": reading_as_dict(group.problem),
@@ -193,7 +199,7 @@ def group(
     """
     if isinstance(interviews, Mapping):
         named = [
-            replace(_record(each, f"{name}"), name=checked_name(name)) for name, each in interviews.items()
+            replace(_record(each, str(name)), name=checked_name(name)) for name, each in interviews.items()
         ]
     else:
         is_one = isinstance(interviews, str | os.PathLike) or not isinstance(interviews, Iterable)

@@ -158,9 +158,7 @@ class OptionAnalysis(Analysis):
 class Interview:
     """Asks one person about one problem. See docs/python.md for the settings."""
 
-    carried_over: tuple[
-        str, ...
-    ] = ()  # sentences on what `resume` did with the saved findings, parameters and name
+    carried_over: tuple[str, ...] = ()  # on what `resume` did with the saved findings, parameters and name
     _was_waiting: base.Question | None = None  # when it was saved, with what its levels meant then
 
     def __init__(
@@ -176,13 +174,20 @@ class Interview:
         name: str | None = None,
         **more_settings: Any,
     ) -> None:
-        limits = {"max_loss": max_loss, "max_questions": max_questions}
-        stated = {"goal": goal, "method": method, **limits, "seed": seed, **more_settings}
+        stated = {
+            "goal": goal,
+            "method": method,
+            "max_loss": max_loss,
+            "max_questions": max_questions,
+            "seed": seed,
+            **more_settings,
+        }
         subject = core_problem(problem, prior)
         self._core = core.Interview(subject, settings_for(subject, stated), name=name)
 
     @classmethod
     def _around(cls, interview: core.Interview) -> "Interview":
+        """The public face of one that exists already."""
         made = cls.__new__(cls)
         made._core = interview
         return made
@@ -327,7 +332,7 @@ class Interview:
 
     def _adds_nothing(self, question: base.Question, choice: str) -> bool:
         """Whether it holds no trade-off, or was already answered so. A second click is no more evidence."""
-        mirrored = "b" if choice == "a" else "a" if choice == "b" else choice
+        mirrored = {"a": "b", "b": "a"}.get(choice, choice)
         ways = (question, choice), (question.swapped(), mirrored)
         is_repeated = any((each.question, each.answer) in ways for each in self._core.stage.counted)
         return is_repeated or not question.contrast(self._core.problem.decision)
@@ -348,6 +353,7 @@ class Interview:
         return [(self._public(question), score) for question, score in self._core.candidates(limit)]
 
     def result(self) -> Result:
+        """What the answers so far conclude, at any point."""
         result = self._core.result()
         return Result(
             **{each.name: getattr(result, each.name) for each in fields(result)}, answered_by=self.name

@@ -1,8 +1,9 @@
 """Reports and decision aids."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -107,27 +108,29 @@ def report(subject: Interview | Group | Simulation | Problem | str | Path, *, la
 
     The language is "en", "de" or the path of a .po file.
     """
+    translation = open_language(language)
+    make_page = _page_maker(subject)  # what it reads is not translated
+    with speaking(translation):
+        return Report(make_page())
+
+
+def _page_maker(subject: Interview | Group | Simulation | Problem | str | Path) -> Callable[[], "Page"]:
     from weighup.presentation.group.page import group_page
     from weighup.presentation.report.interviews import interview_page
     from weighup.presentation.report.simulations import simulation_page
 
-    translation = open_language(language)
     if isinstance(subject, Group):
-        with speaking(translation):
-            return Report(group_page(subject._conclusions))
-    kind = stored_format(Path(subject)) if isinstance(subject, str | Path) else None
+        return partial(group_page, subject._conclusions)
     if isinstance(subject, Simulation):
-        figures = subject.to_dict()
-    elif isinstance(subject, str | Path) and kind == summary.FORMAT:
-        figures = dict(open_simulation(Path(subject)))
-    else:
-        if isinstance(subject, str | Path) and kind == records.FORMAT:
+        return partial(simulation_page, subject.to_dict())
+    if isinstance(subject, str | Path):
+        kind = stored_format(Path(subject))
+        if kind == summary.FORMAT:
+            return partial(simulation_page, dict(open_simulation(Path(subject))))
+        if kind == records.FORMAT:
             subject = Interview.resume(subject)
-        interview = subject if isinstance(subject, Interview) else Interview(subject)
-        with speaking(translation):
-            return Report(interview_page(interview._core.stage, interview.name))
-    with speaking(translation):
-        return Report(simulation_page(figures))
+    interview = subject if isinstance(subject, Interview) else Interview(subject)
+    return partial(interview_page, interview._core.stage, interview.name)
 
 
 def publish(
@@ -145,6 +148,7 @@ def publish(
     from weighup.presentation.aid.advice import advice_for
     from weighup.presentation.aid.page import build_aid
 
+    _check_offer(offer or {})
     problems, offers = variants(core_problem(problem, prior), offer or {})
     translation = open_language(language)
     check_output(path, Output.AID, force)
@@ -157,3 +161,11 @@ def publish(
         "samples": samples,
         "advice": advice_for(aid.kits[0].problem),
     }
+
+
+def _check_offer(offer: object) -> None:
+    """A text would be taken for a list of its letters."""
+    if not isinstance(offer, Mapping) or any(
+        isinstance(values, str) or not isinstance(values, Iterable) for values in offer.values()
+    ):
+        raise InputError(f"offer is {offer!r:.60}; expected a dict from each parameter to a list of values")

@@ -38,7 +38,7 @@ def record_of(interview: Interview, source: str) -> Record:
 
 def _add_study(people: People, address: str) -> None:
     from weighup.study.database import name_of  # these load SQLAlchemy
-    from weighup.study.findings import people_of, varying_covariates
+    from weighup.study.people import people_of, varying_covariates
     from weighup.study.study import Study
 
     study = Study.open(address)

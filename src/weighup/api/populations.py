@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from weighup.api.people import opened
 from weighup.api.priors import Prior, described_prior
 from weighup.api.problems import Problem, core_problem
-from weighup.api.tradeoffs import Tradeoff, of_group
+from weighup.api.tradeoffs import EVERYONE, Tradeoff, of_group
 from weighup.errors import InputError, unknown
 from weighup.files.outputs import Output, check_output, check_output_folder, write_output
 from weighup.files.spreadsheet_output import as_csv
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from weighup.populations.averages import PopulationEstimate
     from weighup.populations.fit import Fit
 
-EVERYONE = "Everyone"
 SHEET_KEYWORDS = ("sheet", "encoding", "decimal")
 
 
@@ -288,8 +287,11 @@ def population(
     _check_keywords(sheet, ["by", "classes", "effort", "columns", "seed", "progress"])
     if not (isinstance(seed, Integral) and seed >= 0):
         raise InputError(f"seed is {seed!r}; expected a whole number, 0 or more")
-    subject, people = core_problem(problem), opened(data)
-    covariates = dict.fromkeys([*([by] if isinstance(by, str) else by or ()), *people.covariates])
+    subject = core_problem(problem)
+    people = opened(data)
+    if isinstance(by, str):
+        by = [by]
+    covariates = dict.fromkeys([*(by or ()), *people.covariates])
     panel = panel_from(subject, people.sources, list(covariates), columns or {}, **sheet)
     del people  # a large study's records take more memory than its fit
     progress = progress or _telling_of_delays()

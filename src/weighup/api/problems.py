@@ -126,6 +126,7 @@ def sample_weights(A: ArrayLike, b: ArrayLike, size: int = 10_000, seed: int = 0
 
 
 def core_problem(problem: Problem | str | Path, prior: Prior | str | Path | None = None) -> core.Problem:
+    """What the inner layers take, from whatever a public function was given."""
     if not isinstance(problem, Problem):
         return load(problem, prior=prior)._core
     return problem._core if prior is None else with_prior(problem._core, core_prior(prior))

@@ -21,6 +21,9 @@ def set_aside_blocks(answers: Sequence[dict[str, Any]]) -> list[Block]:
     numbers: dict[str, list[str]] = {}
     for answer in answers:
         numbers.setdefault(answer["why"], []).append(str(answer["number"]))
-    sentences = [f"Answer{'s' * (len(some) > 1)} {', '.join(some)}: {why}." for why, some in numbers.items()]
+    sentences = []
+    for why, some in numbers.items():
+        noun = "Answer" if len(some) == 1 else "Answers"
+        sentences.append(f"{noun} {', '.join(some)}: {why}.")
     kept = "They are kept, and count again if the problem is changed back."
     return [Block("Answers set aside", [*sentences, kept])] if answers else []

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from weighup.populations.stated_tradeoffs import StatedTradeoff
 
 Found = TypeVar("Found")
+EVERYONE = "Everyone"  # as the model names that group; importing it would slow start-up
 
 
 def of_group(found: Mapping[str, Found], group: str) -> Found:
@@ -28,7 +29,7 @@ class Tradeoff(Shown):
 
     _account: "Account"
     _core: "StatedTradeoff"
-    _group: str = "Everyone"
+    _group: str = EVERYONE
 
     @property
     def start(self) -> float:

@@ -12,7 +12,7 @@ import numpy as np
 from weighup.beliefs.belief import FallibleBelief
 from weighup.decisions.table import Table
 from weighup.goals import Focus, Loss
-from weighup.groups.group import Group, setting_of
+from weighup.groups.group import Group, constants_of
 from weighup.groups.member import Member
 from weighup.groups.scale import terms_of
 from weighup.interview import Stage
@@ -62,7 +62,8 @@ class Contests:
         """Of the strategies that are likeliest to be best, and the one that is chosen."""
         standing = self.group.by_mean
         likeliest = np.lexsort((-standing.values, -standing.chances)).tolist()
-        return list(combinations(list(dict.fromkeys([standing.best, *likeliest]))[:MOST_COMPARED], 2))
+        compared = list(dict.fromkeys([standing.best, *likeliest]))[:MOST_COMPARED]
+        return list(combinations(compared, 2))
 
     def _near_ties(self) -> Array:
         group = self.group
@@ -111,7 +112,7 @@ class Contests:
         # With more to ask about, or more people to ask, each answer does less, so more doubt would be left.
         unknowns = min(USUAL_UNKNOWNS / max(len(group.problem.decision.model.names), 1), 1.0)
         members = min(USUAL_MEMBERS / len(group.members), 1.0) ** 0.4
-        return float(PRICE * unknowns * members * setting_of(group.problem).stake)
+        return float(PRICE * unknowns * members * constants_of(group.problem).stake)
 
     def stake_of(self, place: int) -> float:
         """What knowing this member's values exactly would gain."""

@@ -46,7 +46,8 @@ class Difference(NamedTuple):
 
 def stances(group: Group) -> list[Stance]:
     """One for each member."""
-    chosen, found = group.by_mean.best, []
+    chosen = group.by_mean.best
+    found = []
     for place, (member, best) in enumerate(zip(group.members, group.own_bests, strict=True)):
         own, joint = group.values_of(place, np.array([best, chosen]))
         chance = float((own > joint + group.listed.tie).mean())

@@ -1,5 +1,6 @@
 """A group's values, and the choices that follow from them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -90,13 +91,13 @@ class Group:
         seated: list[Member] = []
         for member in members:
             seated.append(member.among(seated))
-        return cls(problem, tuple(seated), tuple(map(setting_of(problem).contribution, seated)))
+        return cls(problem, tuple(seated), tuple(map(constants_of(problem).contribution, seated)))
 
     def with_member(self, place: int, member: Member) -> "Group":
         """In place of the one there, as after they have answered."""
         members, contributions = list(self.members), list(self.contributions)
         member = member.among(members[:place] + members[place + 1 :])
-        members[place], contributions[place] = member, setting_of(self.problem).contribution(member)
+        members[place], contributions[place] = member, constants_of(self.problem).contribution(member)
         return Group(self.problem, tuple(members), tuple(contributions))
 
     @cached_property
@@ -108,7 +109,7 @@ class Group:
     @cached_property
     def listed(self) -> Appraisal:
         """Only its strategies' names and forms are of use. A diagram's are those that members may want."""
-        each = -(-LISTING_SAMPLES // len(self.members))
+        each = math.ceil(LISTING_SAMPLES / len(self.members))
         samples = np.hstack([member.samples(each) for member in self.members])
         decision, beliefs = self.problem.decision, [member.belief for member in self.members]
         appraisal = decision.appraise(samples, np.repeat(self.says / each, each))
@@ -127,7 +128,9 @@ class Group:
             best = int(member.result.order[0])
             alike = np.flatnonzero((self.listed.forms == member.belief.appraisal.forms[best]).all(axis=1))
             named = [each for each in alike.tolist() if self.listed.name(each) == member.result.best]
-            bests.append([*named, *alike.tolist(), int(values.argmax())][0])
+            # Strategies with one form are worth the same, so the name tells them apart where it can.
+            matches = named or alike.tolist()
+            bests.append(matches[0] if matches else int(values.argmax()))
         return bests
 
     @cached_property
@@ -139,13 +142,13 @@ class Group:
 
     @cached_property
     def pooled(self) -> Pooled:
-        moments, axes = [each.moments for each in self.contributions], setting_of(self.problem).axes
+        moments, axes = [each.moments for each in self.contributions], constants_of(self.problem).axes
         return pooled(moments, self.says, axes.places(self._independent), random_for(0, 0, "pooling"))
 
     @cached_property
     def terms(self) -> Array:
         """(terms, samples) of the members' mean, by their says."""
-        axes, terms = setting_of(self.problem).axes, self._independent
+        axes, terms = constants_of(self.problem).axes, self._independent
         return np.asarray(
             terms + (axes.to_terms @ (self.pooled.places - axes.places(terms))).astype(terms.dtype)
         )
@@ -202,5 +205,5 @@ class Group:
         return Standing(means, (values >= optimum - tie).mean(axis=1), order, max(loss, 0.0))
 
 
-def setting_of(problem: Problem) -> GroupConstants:
+def constants_of(problem: Problem) -> GroupConstants:
     return problem.kept("group", lambda: GroupConstants(problem))

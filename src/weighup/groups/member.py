@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -57,7 +58,7 @@ class Member:
     def among(self, others: Sequence["Member"]) -> "Member":
         """With samples that are independent of theirs."""
         taken = {other.twin for other in others if other.answers_text == self.answers_text}
-        twin = min(set(range(len(taken) + 1)) - taken)
+        twin = next(number for number in count() if number not in taken)
         return self if twin == self.twin else replace(self, twin=twin)
 
     @cached_property

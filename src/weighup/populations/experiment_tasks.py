@@ -72,10 +72,8 @@ class ExperimentTerms:
 
     @property
     def constants(self) -> tuple[ParameterPrior, ...]:
-        return (
-            *(PLACED if PLACE.fullmatch(name) else NAMED for name in self.named),
-            *([OPT_OUT] if self.has_opt_out else []),
-        )
+        of_names = tuple(PLACED if PLACE.fullmatch(name) else NAMED for name in self.named)
+        return (*of_names, OPT_OUT) if self.has_opt_out else of_names
 
     @cached_property
     def coding(self) -> TableCoding:

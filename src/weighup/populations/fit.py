@@ -189,11 +189,17 @@ class Fit(ABC):
         }
 
 
+def check_effort(effort: float) -> None:
+    if not (isinstance(effort, int | float) and LEAST_EFFORT <= effort <= MOST_EFFORT):
+        raise InputError(f"effort is {effort!r}; expected a number from {LEAST_EFFORT:g} to {MOST_EFFORT:g}")
+
+
 def posterior_of(
     panel: Panel, classes: int | None, effort: float, seed: int, progress: FitProgress
 ) -> Posterior:
     """Checks what it is given, and runs the chain."""
-    people, model = len(panel.people), Model.of(panel.coding, panel.tasks)
+    people = len(panel.people)
+    model = Model.of(panel.coding, panel.tasks)
     if people < FEWEST_PEOPLE:
         too_few = (
             f"a population needs at least {FEWEST_PEOPLE} people, but only {people} have answers that apply"
@@ -204,8 +210,7 @@ def posterior_of(
         raise InputError(
             f"classes is {classes!r}; for {people:,} people, expected a whole number from 1 to {most_classes}"
         )
-    if not (isinstance(effort, int | float) and LEAST_EFFORT <= effort <= MOST_EFFORT):
-        raise InputError(f"effort is {effort!r}; expected a number from {LEAST_EFFORT:g} to {MOST_EFFORT:g}")
+    check_effort(effort)
     if (personal := sum(each.spread > 0 for each in model.parameters)) > MOST_PARAMETERS:
         raise InputError(
             f"each person would have {personal} parameters, and the limit is {MOST_PARAMETERS}; "

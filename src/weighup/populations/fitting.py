@@ -13,7 +13,7 @@ from weighup.populations.experiment import Experiment
 from weighup.populations.experiment_tasks import ExperimentTerms, values_shown
 from weighup.populations.fit import Fit, posterior_of
 from weighup.populations.interview_tasks import Respondent, laid_out
-from weighup.populations.kinds import treatment_of
+from weighup.populations.kinds import fit_kind_of
 from weighup.populations.likelihood import PopulationLikelihood
 from weighup.populations.panel import Panel
 from weighup.problem import Problem, TableProblem
@@ -33,7 +33,7 @@ class ExperimentPanel(Panel):
 def fit_to(panel: Panel, classes: int | None, effort: float, seed: int, progress: FitProgress) -> Fit:
     """With no number of classes, the answers choose it. `effort` multiplies the length of the chain."""
     posterior = posterior_of(panel, classes, effort, seed, progress)
-    return treatment_of(panel.problem).fit(panel, posterior, seed)
+    return fit_kind_of(panel.problem).fit(panel, posterior, seed)
 
 
 def experiment_panel(problem: TableProblem, experiment: Experiment) -> ExperimentPanel:
@@ -65,7 +65,7 @@ def interview_panel(
         raise InputError(
             "\n".join([f"none of the interviews holds a choice about {problem.title!r}", *notes])
         )
-    coding, forms = treatment_of(problem).coded(common or problem, people)
+    coding, forms = fit_kind_of(problem).coded(common or problem, people)
     texts: Mapping[str, Sequence[str]] = {
         name: [person.covariates.get(name, "") for person in people] for name in covariates
     }
@@ -84,7 +84,8 @@ def interview_panel(
 
 
 def _hardly_asked(problem: Problem, people: Sequence[Respondent], common: Problem | None) -> list[str]:
-    names, counts = problem.decision.model.names, Counter[int]()
+    names = problem.decision.model.names
+    counts = Counter[int]()
     for person in people:
         rows = {row for contrast, _ in person.choices for gap in contrast.gaps for row in gap}
         counts.update((common or person.problem).decision.model.names_in(np.array(sorted(rows))).tolist())

@@ -11,13 +11,13 @@ from weighup.populations.table_fit import TableFit
 from weighup.problem import Problem, TableProblem
 
 
-class Treatment(NamedTuple):
+class FitKind(NamedTuple):
     coded: Callable[[Any, Sequence[Respondent]], tuple[Coding, Any]]  # from the problem, and its interviews
     fit: type[Fit]
 
 
-def treatment_of(problem: Problem) -> Treatment:
+def fit_kind_of(problem: Problem) -> FitKind:
     """By whether its people differ in weights or in utilities."""
     if isinstance(problem, TableProblem):
-        return Treatment(coded_table, TableFit)
-    return Treatment(coded_outcomes, OutcomeFit)
+        return FitKind(coded_table, TableFit)
+    return FitKind(coded_outcomes, OutcomeFit)

@@ -90,6 +90,8 @@ def _profiles(posterior: Posterior, design: Array) -> Array:
 
 
 class ChainRun:
+    """Sweeps a chain, tells of its progress, and keeps as many evenly spaced draws as memory allows."""
+
     def __init__(self, chain: PopulationChain, drawing: int, sweeps: int, progress: FitProgress) -> None:
         self._chain, self._progress = chain, progress
         self._done, self._sweeps = 0, sweeps

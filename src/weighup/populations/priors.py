@@ -50,9 +50,10 @@ def learned_prior(
             raise InputError(f"most people have their own value of {by!r}, so a prior by it would name them")
         levels = zip(covariates[by].levels, covariates[by].members(panel.texts[by]), strict=True)
         # A prior is handed on, so no band may show one person's values.
-        bands = {
-            level: like(members)[0].groups if members.sum() > 1 else prior.groups for level, members in levels
-        }
+        bands = {}
+        for level, members in levels:
+            own = like(members)[0] if members.sum() > 1 else prior
+            bands[level] = own.groups
         prior = replace(prior, covariate=by, bands=bands)
     return Learned(prior, len(panel.people), shape, panel.notes)
 

@@ -47,23 +47,24 @@ def validated(panel: Panel, posterior: Posterior, random: Random, progress: FitP
     draws = range(len(refitted.hierarchies))
     own = sum(everything.chances(refitted.points(draw)) for draw in draws)
     pooled = _pooled_logit(tasks, ~is_later & (tasks.answer != SAME))
-    scored = [_scored(chances, tasks, is_scored) for chances in (own, pooled, tasks.is_shown.astype(float))]
-    gaps = scored[0][0] - scored[1][0]
+    model, model_losses = _scored(own, tasks, is_scored)
+    pooled_logit, pooled_losses = _scored(pooled, tasks, is_scored)
+    guessing, _ = _scored(tasks.is_shown.astype(float), tasks, is_scored)
+    gaps = model_losses - pooled_losses
+    # One person's answers are not independent, so the error is clustered by person.
     by_person = np.bincount(tasks.person[is_scored], gaps - gaps.mean())
-    model, pooled_logit, guessing = (
-        Score(float(losses.mean()), float(hits.mean())) for losses, hits in scored
-    )
-    return Validation(
-        len(people), len(gaps), model, pooled_logit, guessing, float(np.linalg.norm(by_person) / len(gaps))
-    )
+    standard_error = float(np.linalg.norm(by_person) / len(gaps))
+    return Validation(len(people), len(gaps), model, pooled_logit, guessing, standard_error)
 
 
-def _scored(chances: Any, tasks: Tasks, is_scored: Array) -> tuple[Array, Array]:
-    """Each task's log loss, given that a side was taken, and its hit. Ties share a hit."""
+def _scored(chances: Any, tasks: Tasks, is_scored: Array) -> tuple[Score, Array]:
+    """With each task's log loss, given that a side was taken. Ties share a hit."""
     chances = chances[: len(tasks.is_shown), is_scored]
     chances = chances / chances.sum(axis=0)
     taken = chances[tasks.answer[is_scored], np.arange(chances.shape[1])]
-    return -np.log(taken), (taken == chances.max(axis=0)) / (chances == taken).sum(axis=0)
+    losses = -np.log(taken)
+    hits = (taken == chances.max(axis=0)) / (chances == taken).sum(axis=0)
+    return Score(float(losses.mean()), float(hits.mean())), losses
 
 
 def _pooled_logit(tasks: Tasks, is_used: Array) -> Array:

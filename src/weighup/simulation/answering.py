@@ -30,7 +30,9 @@ class Manner:
         if self.blurs:
             seems = stakes.gain - stakes.loss + random.normal(0, self.blurs)
         takes_a = seems > 0 if seems else random.random() < 0.5
-        return "a" if takes_a != (random.random() < self.slips) else "b"
+        if random.random() < self.slips:
+            takes_a = not takes_a
+        return "a" if takes_a else "b"
 
 
 def _erring(random: Random, **habits: float) -> Manner:

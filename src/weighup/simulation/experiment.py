@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from numbers import Integral
 
 import numpy as np
 
@@ -58,17 +59,24 @@ def made_up(problem: Problem, people: int) -> list[Cohort]:
 
 def from_table(problem: Problem, table: Ratings, people: int | None, folds: int, seed: int) -> list[Cohort]:
     """Each fold meets a prior learned from the others. With one fold, all meet the problem's own."""
+    if not isinstance(folds, Integral):
+        raise InputError(f"folds is {folds!r}; expected a whole number")
     table = table.of(random_for(seed, 0, "people").permutation(len(table.values)))
     whole = np.flatnonzero(~np.isnan(table.values).any(axis=1))
     if not len(whole) or not 1 <= folds <= len(whole):
         raise InputError(f"{folds} folds need as many people with no gaps, and there are {len(whole)}")
-    _check_count(people := len(whole) if people is None else people)
-    chosen, cohorts = np.resize(whole, people), []
+    if people is None:
+        people = len(whole)
+    _check_count(people)
+    chosen = np.resize(whole, people)
     fold_of = np.full(len(table.values), -1)
     fold_of[whole] = np.arange(len(whole)) % folds
+    cohorts = []
     for fold in range(min(folds, people)):
-        members, others, own = chosen[fold_of[chosen] == fold], table.of(fold_of != fold), problem
+        members = chosen[fold_of[chosen] == fold]
+        own = problem
         if folds > 1:
+            others = table.of(fold_of != fold)
             blank = blank_prior(problem.decision.model, len(others.values))
             own = replace(problem, prior=learn(blank, others, seed=seed).prior)
         cohorts.append(Cohort(own, len(members), table.of(members)))
@@ -85,8 +93,11 @@ def interview_one(
 ) -> Course:
     """Everything random derives from the seed and the person's number, whichever worker runs it."""
     own_seed = int(np.random.SeedSequence(settings.seed, spawn_key=[number]).generate_state(1)[0])
-    stage, random = Stage.first(problem, replace(settings, seed=own_seed)), random_for(own_seed, 0, "answers")
-    manner, true, distances = STYLES[style](random), [person.loss(stage.result())], []
+    stage = Stage.first(problem, replace(settings, seed=own_seed))
+    random = random_for(own_seed, 0, "answers")
+    manner = STYLES[style](random)
+    true_losses = [person.loss(stage.result())]
+    distances = []
     while question := stage.question:
         stakes = person.stakes(question)
         try:
@@ -94,13 +105,13 @@ def interview_one(
         except InputError:  # a rating that contradicts hard constraints is refused, as it would be for anyone
             stage = stage.after(Exchange(question, "skip"))
         distances.append(stakes.distance)
-        true.append(person.loss(stage.result()))
+        true_losses.append(person.loss(stage.result()))
     result = stage.result()
     estimates = zip(person.estimates, result.estimates.values(), strict=True)
     covered = sum(low <= truth <= high for truth, (_, low, high) in estimates) / max(len(result.estimates), 1)
     return Course(
         result.losses,
-        tuple(true),
+        tuple(true_losses),
         tuple(distances),
         result.flagged,
         float(covered),
@@ -147,8 +158,8 @@ def run(
         raise InputError(unknown("way of answering", style, STYLES))
     if crowd not in CROWDS:
         raise InputError(unknown("crowd", crowd, CROWDS))
-    if workers is not None and workers < 1:
-        raise InputError(f"workers is {workers}; expected at least 1")
+    if workers is not None and not (isinstance(workers, Integral) and workers >= 1):
+        raise InputError(f"workers is {workers!r}; expected at least 1, as a whole number")
     total = sum(cohort.size for cohort in cohorts)
     workers = workers or max(1, min(joblib.cpu_count(), total // WORTH_A_WORKER))
 

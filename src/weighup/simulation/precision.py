@@ -35,13 +35,10 @@ class Request:
 
     def check(self, problem: Problem) -> None:
         """Before any interview, so that a slip does not waste them."""
-        from weighup.populations.fit import LEAST_EFFORT, MOST_EFFORT
+        from weighup.populations.fit import check_effort
 
-        is_usable = isinstance(self.effort, Real) and LEAST_EFFORT <= self.effort <= MOST_EFFORT
-        if self.effort is not None and not is_usable:
-            raise InputError(
-                f"effort is {self.effort!r}; expected a number from {LEAST_EFFORT:g} to {MOST_EFFORT:g}"
-            )
+        if self.effort is not None:
+            check_effort(self.effort)
         # Utilities are in the problem's own units, but the figures about criteria are all shares.
         limit = 1 if problem.decision.model.criteria else math.inf
         if self.margin is not None and not (isinstance(self.margin, Real) and 0 < self.margin < limit):

@@ -106,8 +106,13 @@ def by_question(paths: Sequence[Sequence[float]]) -> Array:
 
 
 def summarise(title: str, courses: Sequence[Course], crowd: str, style: str, settings: Settings) -> Figures:
-    true, predicted = by_question([c.true for c in courses]), by_question([c.predicted for c in courses])
-    distances = [[c.distances[k] for c in courses if len(c.distances) > k] for k in range(true.shape[1] - 1)]
+    """The figures as they are stored. `style` is the way in which the people answered."""
+    true = by_question([course.true for course in courses])
+    predicted = by_question([course.predicted for course in courses])
+    distances = [
+        [course.distances[step] for course in courses if len(course.distances) > step]
+        for step in range(true.shape[1] - 1)
+    ]
     everywhere = [distance for course in courses for distance in course.distances]
     figures: Figures = {
         "format": FORMAT,

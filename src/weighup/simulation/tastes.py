@@ -30,9 +30,9 @@ class Taste:
     def __call__(self, places: Array) -> Array:
         """Beyond the ends it goes on at slope 1, the way that it was going."""
         first, last = np.sign(np.diff(self.heights)[[0, -1]] + 1e-12)
-        beyond = first * np.minimum(places - self.places[0], 0) + last * np.maximum(
-            places - self.places[-1], 0
-        )
+        below = np.minimum(places - self.places[0], 0)
+        above = np.maximum(places - self.places[-1], 0)
+        beyond = first * below + last * above
         return np.asarray(np.interp(places, self.places, self.heights) + beyond)
 
 
@@ -77,11 +77,9 @@ def taste_of(crowd: str, criterion: Criterion, usual: UsualCurve | None, random:
 def rated(criterion: Criterion, levels: tuple[float | str, ...], heights: Array) -> Taste:
     """Where everyone agrees on the levels' order, heights that are out of it are sorted."""
     places = criterion.value(np.array([criterion.position(level) for level in levels]))
-    return (
-        Taste.through(np.sort(places), np.sort(heights))
-        if criterion.ordered
-        else Taste.through(places, heights)
-    )
+    if criterion.ordered:
+        return Taste.through(np.sort(places), np.sort(heights))
+    return Taste.through(places, heights)
 
 
 def _power(random: Random) -> Taste:

@@ -136,7 +136,7 @@ class BackgroundFits:
         self._notice = ""
         self._has_failed = False  # then only the owner starts another
 
-    def standing(self) -> FitStatus:
+    def status(self) -> FitStatus:
         """Starts a fit if there is none to show, unless the last one failed."""
         revisions = self._store.revisions()
         with self._lock:

@@ -28,11 +28,8 @@ def cause_of(error: Exception) -> str:
 def connect(address: str, create: bool) -> sa.Engine:
     """`address` is the path of an SQLite file, or a PostgreSQL URL."""
     try:
-        engine = (
-            _postgresql(address)
-            if re.match(r"postgres(ql)?(\+psycopg)?://", address)
-            else _sqlite(address, create)
-        )
+        is_postgresql = re.match(r"postgres(ql)?(\+psycopg)?://", address)
+        engine = _postgresql(address) if is_postgresql else _sqlite(address, create)
         _migrate(engine, address, create)
     except (sa.exc.SQLAlchemyError, sqlite3.Error, OSError) as error:
         raise InputError(f"{name_of(address)}: cannot be opened as a study: {cause_of(error)}") from None
@@ -55,11 +52,12 @@ def _postgresql(address: str) -> sa.Engine:
 
 
 def _sqlite(address: str, create: bool) -> sa.Engine:
-    path = Path(address.removeprefix("sqlite:///"))
-    if "://" in str(address.removeprefix("sqlite:///")):
+    name = address.removeprefix("sqlite:///")
+    if "://" in name:
         raise InputError(
             f"{name_of(address)}: expected the path of a file, or a URL that starts with postgresql://"
         )
+    path = Path(name)
     if not path.exists():
         if not create:
             raise InputError(f"{path}: no such study database")
@@ -82,28 +80,25 @@ def _migrate(engine: sa.Engine, address: str, create: bool) -> None:
     from alembic.migration import MigrationContext
     from alembic.script import ScriptDirectory
 
-    config, is_file = Config(), engine.dialect.name == "sqlite"
+    is_file = engine.dialect.name == "sqlite"
+    config = Config()
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
+    latest = known[0]
     with engine.connect() as connection:
-
-        def version() -> str | None:
-            return MigrationContext.configure(
-                connection, opts={"version_table": VERSION_TABLE}
-            ).get_current_revision()
-
-        if (found := version()) == known[0]:
+        context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
+        found = context.get_current_revision()
+        if found == latest:
             return
         if found not in (None, *known):
             raise InputError(
-                f"{name_of(address)}: has version {found}, and this weighup reads up to {known[0]}; upgrade "
-                "it"
+                f"{name_of(address)}: has version {found}, and this weighup reads up to {latest}; upgrade it"
             )
         if not found and (not create or (is_file and sa.inspect(connection).get_table_names())):
             raise InputError(f"{name_of(address)}: holds no weighup study")
         if is_file:
             if found:
-                back_up(engine, Path(f"{engine.url.database}.before-{known[0]}"))
+                back_up(engine, Path(f"{engine.url.database}.before-{latest}"))
             # With foreign keys on, rebuilding a table would trip over the rows that refer to it.
             for statement in ("PRAGMA journal_mode=WAL", "PRAGMA foreign_keys=OFF", "BEGIN IMMEDIATE"):
                 connection.exec_driver_sql(statement)

@@ -30,7 +30,7 @@ from weighup.presentation.population import page
 from weighup.presentation.population.cautions import cautions
 from weighup.presentation.population.tables import tables
 from weighup.study.background_fits import TOO_FEW, WITHDRAWN
-from weighup.study.findings import panel_of
+from weighup.study.people import panel_of
 from weighup.study.store import Identity
 from weighup.study.study import Study
 
@@ -53,11 +53,12 @@ def main() -> None:
 
 def _fitted(study: Study, effort: float | None) -> Account:
     _send(doing="reading the answers", done=0)
-    began, everyone = time.time(), list(study.store.in_batches())
+    began = time.time()
+    everyone = list(study.store.in_batches())
     revisions = {(stored.number, stored.started): stored.revision for stored in everyone}
     Thread(target=_end_on_withdrawal, args=(study, set(revisions)), daemon=True).start()
     panel = panel_of(study, everyone)
-    del everyone
+    del everyone  # a large study's records take more memory than its fit
     if len(panel.people) < FEWEST_IN_A_GROUP:
         raise InputError(f"{TOO_FEW} Only {len(panel.people)} have made any.")
     account = fitted(

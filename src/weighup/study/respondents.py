@@ -28,6 +28,8 @@ MOST_RECHECKS = 20  # a server that has forgotten an interview goes through all 
 
 @dataclass(frozen=True)
 class Visit:
+    """An interview as the holder of one ticket may see and change it."""
+
     study: Study
     ticket: str
     stored: Stored
@@ -81,11 +83,9 @@ class Visit:
 
     @property
     def question(self) -> Question | None:
-        return (
-            question_from(self.stored.pending)
-            if self.stored.pending and self.stored.status == "open"
-            else None
-        )
+        if self.stored.pending and self.stored.status == "open":
+            return question_from(self.stored.pending)
+        return None
 
     @property
     def answered_first(self) -> bool:
@@ -134,9 +134,9 @@ class Visit:
             return "only a finished interview can be rechecked"
         if all(given.answer == "skip" for given in stored.answers):
             return "there are no answers to recheck"
-        return (
-            f"an interview has at most {MOST_RECHECKS} rechecks" if stored.rechecks >= MOST_RECHECKS else None
-        )
+        if stored.rechecks >= MOST_RECHECKS:
+            return f"an interview has at most {MOST_RECHECKS} rechecks"
+        return None
 
     def _owns(self, given: Given) -> bool:
         return given.ticket == digest(self.ticket)
@@ -161,8 +161,8 @@ class Visit:
         stored, parameters = self.stored, self.study.parameters
         if not self.answered_first:
             raise Forbidden("only the link that gave the first answer can correct the parameters")
-        for name in given.keys() - set(parameters):
-            raise InputError(unknown("parameter", name, parameters))
+        if strange := given.keys() - set(parameters):
+            raise InputError(unknown("parameter", min(strange), parameters))
         values = {**stored.covariates, **{name: given.get(name) for name in parameters}}
         covariates = _covariates(self.study, values, stored.preview)
         if self._has_stated(covariates):
@@ -185,7 +185,8 @@ class Visit:
 
     def answer(self, step: int, reply: object, token: str | None) -> None:
         """Returns only once the answer is committed. An identical repeat changes nothing."""
-        choice, stored = checked_choice(reply), self.stored
+        choice = checked_choice(reply)
+        stored = self.stored
         if 0 <= step < self.step:
             given = stored.answers[step]
             if self._owns(given) and given.answer == choice and token in (None, given.token):
@@ -276,6 +277,7 @@ def _showing(stage: Stage, stored: Stored | None = None) -> dict[str, Any]:
 
 
 def checked_text(what: str, value: Any) -> str:
+    """A value that a respondent sent, as stripped text. `what` names it in an error."""
     text = "" if value is None else str(value).strip()
     if len(text) > LONGEST_TEXT or not text.isprintable() or isinstance(value, dict | list):
         raise InputError(f"{what} must be plain text of at most {LONGEST_TEXT} characters")
@@ -283,7 +285,8 @@ def checked_text(what: str, value: Any) -> str:
 
 
 def _panel_id(study: Study, given: Any, preview: bool) -> str | None:
-    text, parameter = checked_text("the panel id", given), study.plan.section.panel_id
+    text = checked_text("the panel id", given)
+    parameter = study.plan.section.panel_id
     if is_placeholder_id(text, parameter):
         raise InputError(f"the panel id is {text!r}, which is a blank that was not filled in")
     if parameter and not text and not preview:
@@ -293,9 +296,9 @@ def _panel_id(study: Study, given: Any, preview: bool) -> str | None:
 
 def _covariates(study: Study, given: Mapping[str, Any], preview: bool) -> dict[str, str]:
     """One that is not given stays blank, unless the problem's figures depend on it."""
+    if strange := given.keys() - study.covariates.keys():
+        raise InputError(unknown("covariate", min(strange), study.covariates))
     found = {}
-    for name in given.keys() - study.covariates.keys():
-        raise InputError(unknown("covariate", name, study.covariates))
     for name, covariate in study.covariates.items():
         text = checked_text(name, given.get(name))
         if covariate.from_link and is_placeholder(text):

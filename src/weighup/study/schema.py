@@ -37,9 +37,7 @@ interviews = Table(
     Column("status", Text, nullable=False),  # open, stopped or finished
     Column("pending", Text),  # the question on show, as JSON
     Column("shown", Double, nullable=False),
-    Column(
-        "standing", JSON, nullable=False
-    ),  # figures for lists, which replaying the answers would give again
+    Column("standing", JSON, nullable=False),  # figures for lists, to save replaying the answers
     Column("stated_by", Text),  # the digest of the ticket that gave the covariates, where that is known
     Column("rechecks", Integer, nullable=False, server_default="0"),  # how many have begun
     UniqueConstraint("panel_id", "preview", name="one_interview_each"),

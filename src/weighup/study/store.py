@@ -18,6 +18,7 @@ from weighup.study.schema import answers, interviews, study, tickets
 from weighup.study.write_ahead_log import WriteAheadLog
 
 TICKET = re.compile(r"[A-Za-z0-9_-]{32}")
+LARGEST_INTEGER = 2**31 - 1  # PostgreSQL refuses a query with a larger one
 BATCH = 25  # interviews that one query of an export reads
 
 Identity = tuple[int, float]  # an interview's number and start, since a deleted one's number may come again
@@ -174,19 +175,24 @@ class Store:
     def _read(self, query: Any, **values: Any) -> list[Stored]:
         with self.engine.connect() as connection:
             rows = connection.execute(query, values).all()
-        found, width = [], len(interviews.c)
+        found = []
+        width = len(interviews.c)  # a row has the interview's columns, and then an answer's
         for _, group in groupby(rows, key=lambda row: row[0]):
             own = list(group)
             given = tuple(Given(*row[width:]) for row in own if row[width] is not None)
             found.append(Stored(**dict(zip(interviews.c.keys(), own[0], strict=False)), answers=given))
         return found
 
+    def _read_one(self, query: Any, **values: Any) -> Stored | None:
+        found = self._read(query, **values)
+        return found[0] if found else None
+
     def heading(self) -> Any:
         """The study's own row, or None."""
         with self.engine.connect() as connection:
             return connection.execute(sa.select(study)).first()
 
-    def found(self, frozen: Mapping[str, Any]) -> None:
+    def create_heading(self, frozen: Mapping[str, Any]) -> None:
         """Unless another server just has."""
         row = {
             "id": 1,
@@ -194,24 +200,18 @@ class Store:
             "owner_key": secrets.token_urlsafe(24),
             "withdrawals": 0,
         }
-        try:
-            with self._change() as connection:
-                connection.execute(study.insert(), row)
-        except sa.exc.IntegrityError:
-            return
+        with suppress(sa.exc.IntegrityError), self._change() as connection:
+            connection.execute(study.insert(), row)
 
     def by_ticket(self, ticket: str) -> Stored | None:
-        return next(iter(self._read(_BY_TICKET, digest=digest(ticket))), None)
+        return self._read_one(_BY_TICKET, digest=digest(ticket))
 
     def by_number(self, number: int) -> Stored | None:
-        return next(iter(self._read(_WHOLE.where(interviews.c.number == min(number, 2**31 - 1)))), None)
+        return self._read_one(_WHOLE.where(interviews.c.number == min(number, LARGEST_INTEGER)))
 
     def by_panel(self, panel_id: str, preview: bool) -> Stored | None:
-        return next(
-            iter(
-                self._read(_WHOLE.where(interviews.c.panel_id == panel_id, interviews.c.preview == preview))
-            ),
-            None,
+        return self._read_one(
+            _WHOLE.where(interviews.c.panel_id == panel_id, interviews.c.preview == preview)
         )
 
     def everyone(self, preview: bool = False) -> list[Stored]:
@@ -279,7 +279,7 @@ class Store:
         self, stored: Stored, columns: Mapping[str, Any], add: Given | None = None, drop_last: bool = False
     ) -> bool:
         """False, with nothing changed, if another request changed the interview first."""
-        own, step = answers.c.interview == stored.number, len(stored.answers)
+        step = len(stored.answers)
         values = {
             "which": stored.number,
             "before": stored.revision,
@@ -292,7 +292,9 @@ class Store:
             if add:
                 connection.execute(answers.insert(), {"interview": stored.number, "step": step, **vars(add)})
             if drop_last:
-                connection.execute(answers.delete().where(own, answers.c.step == step - 1))
+                connection.execute(
+                    answers.delete().where(answers.c.interview == stored.number, answers.c.step == step - 1)
+                )
         return True
 
     def withdraw(self, stored: Stored) -> None:

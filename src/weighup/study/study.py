@@ -17,7 +17,6 @@ from weighup.files.faults import Faults
 from weighup.files.offers import MOST_VARIANTS, open_offers, with_parameters
 from weighup.files.priors import prior_as_dict, read_saved_prior
 from weighup.files.problems import build_problem, with_ranges_held
-from weighup.files.records import Record
 from weighup.files.stored_questions import read_question
 from weighup.files.study_section import CovariateQuestion, read_plan
 from weighup.interview import Stage
@@ -58,19 +57,22 @@ def exchanges_of(stored: Stored) -> list[Exchange]:
 
 class Study:
     def __init__(self, store: Store, problem: Problem, settings: Settings) -> None:
-        self.store, self.problem, self.settings = store, problem, settings
+        self.store = store
+        self.problem = problem
+        self.settings = settings
         self.plan = read_plan(problem.document.get("study"), Faults(problem.title))
         offered = {
-            name: CovariateQuestion(problem.parameters[name].description or name, c)
-            for name, c in open_offers(problem).items()
+            name: CovariateQuestion(problem.parameters[name].description or name, choices)
+            for name, choices in open_offers(problem).items()
         }
         self.covariates = {**offered, **self.plan.covariates}
-        prior = problem.document.get("prior")
         # The covariates that the problem's figures depend on.
         self.parameters = [
             name for name in self.covariates if name in (problem.document.get("parameters") or ())
         ]
-        self._settable = {*self.parameters, prior.get("covariate") if isinstance(prior, dict) else None}
+        prior = problem.document.get("prior")
+        prior_covariate = prior.get("covariate") if isinstance(prior, dict) else None
+        self._settable = {*self.parameters, prior_covariate}
         self._stages = Stages(MEMORY)
         self._variant = lru_cache(maxsize=64)(lambda values: with_parameters(problem, dict(values)))
         self._first = lru_cache(maxsize=8 * SEEDS)(
@@ -89,17 +91,16 @@ class Study:
             raise InputError("a study asks only for choices, not for swing ratings")
         Stage.first(problem, settings)  # bad settings must not be frozen
         store = Store(connect(address, create=True))
-        if (heading := store.heading()) and "classic" not in problem.document:
+        heading = store.heading()
+        if heading and "classic" not in problem.document:
             problem = _under_model_of(json.loads(heading.frozen)["problem"], problem)
         if not heading or _differences(json.loads(heading.frozen), _frozen(problem, settings)):
             problem = with_ranges_held(problem, Faults(problem.title))
         frozen = _frozen(problem, settings)
         study = cls(store, problem, settings)
-        for name, covariate in study.covariates.items():
-            for value in covariate.choices.values():
-                study.stage({name: value}, 0, [])
+        study._check_choices()
         if not store.heading():
-            store.found(frozen)
+            store.create_heading(frozen)
         if changed := _differences(json.loads(store.heading().frozen), frozen):
             raise InputError(
                 f"{name_of(address)}: holds a study that differs in {', '.join(changed)}, and answers to "
@@ -125,13 +126,21 @@ class Study:
     def stage(
         self, covariates: Mapping[str, str], seed: int, exchanges: list[Exchange], rechecks: int = 0
     ) -> Stage:
-        return self._stages.after(self._first(self._settings_in(covariates), seed), exchanges, rechecks)
+        """After these answers. `seed` is the interview's own, which is added to the study's."""
+        return self._stages.after(self._first(self._set_by(covariates), seed), exchanges, rechecks)
+
+    def _check_choices(self) -> None:
+        """Raises an InputError unless an interview can begin with each choice on offer."""
+        for name, covariate in self.covariates.items():
+            for value in covariate.choices.values():
+                self.stage({name: value}, 0, [])
 
     def check(self, covariates: Mapping[str, str]) -> None:
         """Raises an InputError unless the problem and its prior cover these covariates."""
-        self._variant(self._settings_in(covariates))
+        self._variant(self._set_by(covariates))
 
-    def _settings_in(self, covariates: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
+    def _set_by(self, covariates: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
+        """The values that these covariates set in the problem or its prior, as a cache's key."""
         return tuple((name, value) for name, value in covariates.items() if name in self._settable and value)
 
     def problem_for(self, covariates: Mapping[str, str]) -> Problem:
@@ -157,16 +166,6 @@ class Study:
 
     def stage_of(self, stored: Stored) -> Stage:
         return self.stage(stored.covariates, stored.seed, exchanges_of(stored), stored.rechecks)
-
-
-def record_of(study: Study, stored: Stored) -> Record:
-    return Record(
-        f"interview {stored.number}",
-        {"set": stored.covariates},
-        study.settings,
-        tuple(exchanges_of(stored)),
-        None,
-    )
 
 
 def _frozen(problem: Problem, settings: Settings) -> Any:

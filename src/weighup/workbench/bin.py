@@ -69,7 +69,8 @@ class Bin:
         self, label: str, decision: Path, paths: Sequence[Path], forget: Callable[[WorkbenchState], Extras]
     ) -> str:
         """It is listed before anything moves, so that a crash leaves nothing in the bin unlisted."""
-        key, moment = secrets.token_hex(6), datetime.now().astimezone().isoformat(timespec="seconds")
+        key = secrets.token_hex(6)
+        moment = datetime.now().astimezone().isoformat(timespec="seconds")
         with self._moving:
             present = [path for path in paths if checked_path(path).exists()]
             if not present:

@@ -53,7 +53,8 @@ def with_choice(choices: Sequence[ReadingRuling], new: ReadingRuling) -> list[Re
 def _topic(choice: ReadingRuling) -> tuple[str, str]:
     if choice.name in DIRECTIONS:
         return "direction", folded(choice.value)
-    return "read" if choice.name == "labels" else choice.name, folded(choice.subject or "")
+    name = "read" if choice.name == "labels" else choice.name
+    return name, folded(choice.subject or "")
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,8 @@ class Review:
             if is_sheet(path):
                 sheets = list(read_grids(path, None, reading.encoding, hidden=True))
         undirected = [str(doubt.subject) for doubt in doubts["maximize"]]
-        doubt, offer = (next(iter(doubts[topic]), None) for topic in ("open", "weights"))
+        doubt = next(iter(doubts["open"]), None)
+        offer = next(iter(doubts["weights"]), None)
         return cls(path, choices, draft, doubt, undirected, offer, sheets)
 
     @property

@@ -7,9 +7,11 @@ from weighup.files.editing.entries import Content, entry
 def with_first_names(content: Content, old_names: dict[str, str], has_answers: bool) -> Content:
     """`old_names` maps each new name to the one that it has just replaced."""
     for name, old in old_names.items():
-        if name in (leaves := criteria_of(content)):
-            noted = entry(leaves[name].section, "formerly")
-            if noted or has_answers:
-                first = noted or old
-                content = with_setting(content, name, "formerly", None if first == name else first)
+        leaf = criteria_of(content).get(name)
+        if leaf is None:
+            continue
+        noted = entry(leaf.section, "formerly")
+        if noted or has_answers:
+            first = noted or old
+            content = with_setting(content, name, "formerly", None if first == name else first)
     return content

@@ -30,7 +30,8 @@ class Opened:
 def opened(name: str | None, port: int | None) -> Opened:
     """`name` is a folder, a file in one, or a bundled example. With no port, it prefers the usual."""
     bench, path = _bench_for(name)
-    app, server = owner_app(bench), None
+    app = owner_app(bench)
+    server = None
     if port is None:
         with suppress(InputError):
             server = bound(app, LOOPBACK, USUAL_PORT, MOST_OWNER_BYTES)
@@ -58,15 +59,13 @@ def _bench_for(name: str | None) -> tuple[Workbench, str]:
     if not path.exists() and name in examples.paths():
         bench = Workbench(Path())
         copy = bench.folder.root / f"{name}.yaml"
-        copy = (
-            copy if copy.is_file() else bench.folder.new_decision(name, examples.paths()[name].read_bytes())
-        )
+        if not copy.is_file():
+            copy = bench.folder.new_decision(name, examples.paths()[name].read_bytes())
         return bench, f"/d/{copy.name}"
     if not path.is_file():
         raise InputError(f"{path}: no such file or folder")
     path = path.resolve()
     if path.suffix.lower() not in (*PROBLEM_SUFFIXES, *SOURCE_SUFFIXES):
         raise InputError(f"{name}: is not a kind of file that weighup reads")
-    return Workbench(
-        path.parent
-    ), f"/{'d' if path.suffix.lower() in PROBLEM_SUFFIXES else 'read'}/{path.name}"
+    route = "d" if path.suffix.lower() in PROBLEM_SUFFIXES else "read"
+    return Workbench(path.parent), f"/{route}/{path.name}"

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from weighup.api.set_aside import set_aside_answers
 from weighup.errors import InputError
 from weighup.files.limits import MOST_MEMBERS
 from weighup.files.records import Record, open_record
@@ -15,10 +16,12 @@ from weighup.workbench.decision import Stamp
 
 def set_aside_by_reason(roll: Roll, problem: Problem) -> Counter[str]:
     """Among everyone's answers."""
-    records = filter(None, (_answers(path, stamp) for path, stamp, _ in roll))
-    exchanges = (each for record in records for each in record.in_names_of(problem).exchanges)
-    questions = (each.question for each in exchanges if each.answer != "skip")
-    return Counter(why for question in questions if (why := question.misfit(problem.decision)))
+    reasons = Counter[str]()
+    for path, stamp, _ in roll:
+        if record := _answers(path, stamp):
+            answers = set_aside_answers(record.in_names_of(problem).exchanges, problem.decision)
+            reasons.update(answer["why"] for answer in answers)
+    return reasons
 
 
 @lru_cache(maxsize=MOST_MEMBERS)

@@ -5,6 +5,7 @@ from pathlib import Path
 from threading import RLock
 
 from weighup.api import Interview
+from weighup.api import Question as PublicQuestion
 from weighup.errors import InputError
 from weighup.files.groups import Revision
 from weighup.files.paths import checked_path
@@ -77,8 +78,7 @@ class Sitting:
         return hashlib.sha256(repr(shown).encode(errors="replace")).hexdigest()[:16]
 
     def answer(self, question: Question, reply: str, reason: str) -> None:
-        interview = self.interview
-        interview.answer(interview._public(question), reply, reason=reason)
+        self.interview.answer(PublicQuestion(question, self.core.problem.decision), reply, reason=reason)
         self.save()
 
     def go_back(self) -> None:

@@ -9,7 +9,7 @@ from weighup.questions.base import Question
 from weighup.study.respondents import Visit
 from weighup.study.study import Study
 from weighup.study.web.exits import exit_after
-from weighup.study.web.owner import is_owner
+from weighup.study.web.owner import require_owner
 from weighup.study.web.wordings import wording_for
 
 
@@ -26,7 +26,7 @@ def api_routes(study: Study, key: str) -> Blueprint:
         if not isinstance(preview := body.get("preview", False), bool):
             raise InputError("preview must be true or false")
         if preview:
-            is_owner(key, required=True)
+            require_owner(key)
         return _state(Visit.begin(study, body.get("panel_id"), covariates, preview))
 
     @routes.get("/<ticket>")

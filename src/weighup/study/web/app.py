@@ -25,7 +25,9 @@ log = logging.getLogger("weighup")
 
 
 def create_app(study: Study, language: Language) -> Flask:
-    app, key = Flask(__name__, static_folder=None), study.store.heading().owner_key
+    """It speaks this language to respondents, and English to the owner."""
+    key = study.store.heading().owner_key
+    app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MOST_REQUEST_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.register_blueprint(welcome_routes(study, key))
@@ -42,14 +44,7 @@ def create_app(study: Study, language: Language) -> Flask:
         if request.blueprint != "owner":
             priority.enter()
             g.has_priority = True
-        site, origin = request.headers.get("Sec-Fetch-Site"), request.headers.get("Origin", "null")
-        # Our own pages send no referrer, so their origin is "null"; browsers then say where they are.
-        foreign = (
-            site not in ("same-origin", "none")
-            if site
-            else origin != "null" and urlsplit(origin).netloc != request.host
-        )
-        if request.method == "POST" and foreign:
+        if request.method == "POST" and _is_from_elsewhere():
             abort(403, "this request came from another site")
 
     @app.teardown_request
@@ -103,13 +98,20 @@ def create_app(study: Study, language: Language) -> Flask:
     return app
 
 
+def _is_from_elsewhere() -> bool:
+    """Our own pages send no referrer, so their origin is "null"; browsers then say where they are."""
+    if site := request.headers.get("Sec-Fetch-Site"):
+        return site not in ("same-origin", "none")
+    origin = request.headers.get("Origin", "null")
+    return origin != "null" and urlsplit(origin).netloc != request.host
+
+
 def _cause(error: Exception) -> tuple[int, str]:
     if isinstance(error, HTTPException):
         return error.code or 500, str(error.description)
     if isinstance(error, InputError):
         return 400, str(error)
     # The route stands for the path, and the message is left out: either could hold an id.
-    where = "".join(traceback.format_tb(error.__traceback__))
     if isinstance(error, SQLAlchemyError):
         cause = getattr(error, "orig", error)
         if getattr(cause, "sqlstate", None) == UNTRANSLATABLE_CHARACTER:
@@ -120,5 +122,6 @@ def _cause(error: Exception) -> tuple[int, str]:
             getattr(cause, "sqlite_errorname", type(cause).__name__),
         )
         return 503, "the database is not available; try again"
+    where = "".join(traceback.format_tb(error.__traceback__))
     log.error("%s in %s\n%s", type(error).__name__, request.url_rule, where)
     return 500, "the server failed; nothing that was saved is lost"

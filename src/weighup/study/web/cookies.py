@@ -31,7 +31,8 @@ def keep_ticket(response: Response, key: str, visit: Visit) -> None:
     )
     # Browsers send their oldest cookies first.
     others = [other for other in request.cookies if other.startswith(PANEL_PREFIX) and other != name]
-    for oldest in others[: 1 - MOST_PANEL_IDS]:
+    room = MOST_PANEL_IDS - 1
+    for oldest in others[:-room]:
         response.delete_cookie(oldest)
 
 

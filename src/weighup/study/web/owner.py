@@ -28,16 +28,19 @@ def _cookie(key: str) -> str:
     return f"weighup_owner_{digest(key)[:8]}"
 
 
-def is_owner(key: str, required: bool = False) -> bool:
+def is_owner(key: str) -> bool:
+    """Whether the request has the study's key: in its address, its cookie or its header."""
     offered = (
         request.args.get("key"),
         request.cookies.get(_cookie(key)),
         request.headers.get("Authorization", "").removeprefix("Bearer "),
     )
-    found = any(hmac.compare_digest(digest(each or ""), digest(key)) for each in offered)
-    if required and not found:
+    return any(hmac.compare_digest(digest(each or ""), digest(key)) for each in offered)
+
+
+def require_owner(key: str) -> None:
+    if not is_owner(key):
         abort(403, "this page needs the owner's link, which the server prints when it starts")
-    return found
 
 
 def owner_routes(study: Study, key: str, priority: Priority) -> Blueprint:
@@ -65,7 +68,7 @@ def owner_routes(study: Study, key: str, priority: Priority) -> Blueprint:
 
     @routes.before_request
     def guard() -> Any:
-        is_owner(key, required=True)
+        require_owner(key)
         if "key" not in request.args:
             return None
         # The key moves to a cookie, and so out of the address bar and the history.

@@ -25,7 +25,8 @@ def page_routes(study: Study, key: str) -> Blueprint:
 
     @routes.get("/i/<ticket>/practice")
     def practice(ticket: str) -> Any:
-        stored, reply = visit_of(study, ticket).stored, request.args.get("answer")
+        stored = visit_of(study, ticket).stored
+        reply = request.args.get("answer")
         first = study.stage(stored.covariates, stored.seed, [])
         wording = first.policy.problem.kept("practice", lambda: practice_question(first))
         if reply == "begin" or stored.answers or not wording:
@@ -76,11 +77,9 @@ def page_routes(study: Study, key: str) -> Blueprint:
 
     @routes.post("/i/<ticket>")
     def respond(ticket: str) -> Any:
-        visit, reply, token = (
-            visit_of(study, ticket),
-            request.form.get("answer"),
-            request.form.get("token", ""),
-        )
+        visit = visit_of(study, ticket)
+        reply = request.form.get("answer")
+        token = request.form.get("token", "")
         moves = {"back": visit.go_back, "stop": visit.stop, "go_on": visit.go_on, "recheck": visit.recheck}
         if reply in moves:
             with suppress(Conflict):  # a second click

@@ -26,27 +26,27 @@ def add_population_routes(routes: Blueprint, study: Study, page: Callable[..., s
     fits = BackgroundFits(study.store)
     criteria = study.problem.decision.model.criteria
 
-    def asked(standing: FitStatus, form: PopulationForm, want: str) -> bytes:
-        if not standing.shown:
+    def asked(status: FitStatus, form: PopulationForm, want: str) -> bytes:
+        if not status.shown:
             abort(404, "There is no fit just now. The Population page starts one.")
         try:
-            return standing.shown.ask({"want": want, "by": request.args.get("by") or None, **form.stated()})
+            return status.shown.ask({"want": want, "by": request.args.get("by") or None, **form.stated()})
         except UnavailableError as error:
             abort(429, str(error))
 
     @routes.get("/population")
     def population() -> Response:
-        standing, form = fits.standing(), PopulationForm(criteria, request.args)
+        status, form = fits.status(), PopulationForm(criteria, request.args)
         added, refusal = "", ""
-        if standing.finished and request.args:
+        if status.finished and request.args:
             try:
-                added = asked(standing, form, "added").decode()
+                added = asked(status, form, "added").decode()
             except InputError as error:
                 refusal = str(error)
         text = page(
             template="owner_population.html",
-            standing=standing,
-            report=Markup(standing.finished.html if standing.finished else ""),
+            status=status,
+            report=Markup(status.finished.html if status.finished else ""),
             added=Markup(added),
             refusal=refusal,
             form=form,
@@ -57,7 +57,7 @@ def add_population_routes(routes: Blueprint, study: Study, page: Callable[..., s
         )
         response = Response(text, 400 if refusal else 200)
         # With a fit on show, a reload would interrupt reading and typing.
-        if standing.running and not standing.finished:
+        if status.running and not status.finished:
             response.headers["Refresh"] = str(REFRESH_SECONDS)
         return response
 
@@ -72,6 +72,6 @@ def add_population_routes(routes: Blueprint, study: Study, page: Callable[..., s
     def population_file(name: str) -> Response:
         if name not in DOWNLOADS:
             abort(404, "There is no download of this name.")
-        content = asked(fits.standing(), PopulationForm(criteria, request.args), name)
+        content = asked(fits.status(), PopulationForm(criteria, request.args), name)
         headers = {"Content-Disposition": f"attachment; filename={name}", "X-Accel-Buffering": "no"}
         return Response(content, mimetype=DOWNLOADS[name], headers=headers)

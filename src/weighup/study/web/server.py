@@ -19,10 +19,7 @@ MOST_UNSENT_BYTES = 2**19  # an export then waits for the browser; from 1 MB, Wa
 
 def listening(study: Study, language: Language, host: str, port: int, behind_proxy: bool) -> Any:
     """A server that is bound and warm. `run_paced` serves with it."""
-    stage = study.stage({}, 0, [])
-    for _ in range(2):  # compiles now, so that no respondent waits for it
-        stage = stage.after(Exchange(stage.question, "a")) if stage.question else stage
-    stage.result().to_dict()
+    _warm_up(study)
     # Waitress names the path, which holds an id, when a client goes away.
     logging.getLogger("waitress").setLevel(logging.CRITICAL)
     proxy: dict[str, Any] = (
@@ -50,3 +47,12 @@ def listening(study: Study, language: Language, host: str, port: int, behind_pro
         raise InputError(
             f"cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}"
         ) from None
+
+
+def _warm_up(study: Study) -> None:
+    """Runs the start of an interview, so that no respondent waits for the numeric code to compile."""
+    stage = study.stage({}, 0, [])
+    for _ in range(2):
+        if stage.question:
+            stage = stage.after(Exchange(stage.question, "a"))
+    stage.result().to_dict()

@@ -17,7 +17,7 @@ from weighup.study.study import Study
 from weighup.study.web.arrival import NotCoveredError, linked_covariates, linked_panel_id
 from weighup.study.web.cookies import keep_ticket, kept_ticket
 from weighup.study.web.layout import farewell_page, is_preview, note_preview, respondent_page
-from weighup.study.web.owner import is_owner
+from weighup.study.web.owner import require_owner
 
 
 def welcome_routes(study: Study, key: str) -> Blueprint:
@@ -27,7 +27,9 @@ def welcome_routes(study: Study, key: str) -> Blueprint:
     @routes.route("/start", methods=["GET", "POST"], endpoint="start")
     @routes.route("/", methods=["GET", "POST"])
     def welcome() -> Any:
-        preview = "preview" in request.args and is_owner(key, required=True)
+        preview = "preview" in request.args
+        if preview:
+            require_owner(key)
         note_preview(preview)
         panel_id = linked_panel_id(study, preview)
         kept = kept_ticket(key, panel_id, preview)

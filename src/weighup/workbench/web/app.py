@@ -90,9 +90,9 @@ def _cause(error: Exception) -> tuple[int, str]:
             413: f"That is larger than the limit of {MOST_BYTES // 2**20} MB, so nothing was kept.",
         }
         return error.code or 500, causes.get(error.code or 500, str(error.description))
-    if isinstance(error, InputError):
-        status = 409 if isinstance(error, ChangedError) else 404 if isinstance(error, MissingError) else 400
-        return status, plainly(str(error))
+    for kind, status in ((ChangedError, 409), (MissingError, 404), (InputError, 400)):
+        if isinstance(error, kind):
+            return status, plainly(str(error))
     # The route stands for the path, and the message is left out: either could hold a secret.
     where = "".join(traceback.format_tb(error.__traceback__))
     log.error("%s in %s\n%s", type(error).__name__, request.url_rule, where)

@@ -67,8 +67,10 @@ def group_view(decision: DecisionFile) -> GroupView:
 @routes.get("/d/<name>/committee")
 def committee(name: str, refusal: str = "") -> str:
     decision = decision_named(name)
-    roll, view, job, trouble = bench().roll(decision), None, None, ""
+    roll = bench().roll(decision)
     signature = _signature(decision)
+    view = job = None
+    trouble = ""
     try:
         view = group_view(decision) if len(roll) > 1 else None
     except WaitingError as waiting:
@@ -76,7 +78,8 @@ def committee(name: str, refusal: str = "") -> str:
     except InputError as error:
         trouble = plainly(str(error))
     rows = list(_rows(decision, roll, view))
-    state = bench().memory.read()
+    removed_key = request.args.get("removed", "")
+    removed = bench().memory.read().bin.get(removed_key)
     return page(
         "committee.html",
         rows=rows,
@@ -90,7 +93,7 @@ def committee(name: str, refusal: str = "") -> str:
         signature=signature,
         shared=bench().shared,
         addresses=listeners.network_addresses(),
-        removed=(key := request.args.get("removed", "")) in state.bin and (key, state.bin[key]),
+        removed=(removed_key, removed) if removed else None,
     )
 
 
@@ -124,7 +127,8 @@ def _rows(decision: DecisionFile, roll: Roll, view: GroupView | None) -> Iterato
         if is_over:
             status = "Finished; more would help" if would_help else "Finished"
         last = record.exchanges[-1].moment if record.exchanges else None
-        name, tone = record.name or path.stem, "good" if is_over else ""
+        name = record.name or path.stem
+        tone = "good" if is_over else ""
         yield MemberRow(path.name, name, status, tone, len(record.exchanges), last, say, link, would_help)
 
 
@@ -133,16 +137,17 @@ def act(name: str) -> Any:
     decision = decision_named(name)
     actions = {"invite": _invite, "add": _add_saved, "share": _share, "unshare": _unshare}
     of_a_member = {"say": _set_say, "link": _renew_link, "name": _set_name, "remove": _remove}
-    action, query = request.form.get("action", ""), None
+    action = request.form.get("action", "")
+    removed_key = None  # only removing gives one
     try:
         with bench().enrolling:
             if action in of_a_member:
-                query = of_a_member[action](decision, _member_path(decision))
+                removed_key = of_a_member[action](decision, _member_path(decision))
             elif action in actions:
                 actions[action](decision)
     except InputError as error:
         return committee(name, plainly(str(error))), 400
-    return redirect(url_for(".committee", name=name, removed=query), 303)
+    return redirect(url_for(".committee", name=name, removed=removed_key), 303)
 
 
 def _member_path(decision: DecisionFile) -> Path:
@@ -185,7 +190,8 @@ def _invite(decision: DecisionFile) -> None:
     _check_can_join(decision, names)
     sitting = Sitting(_free_path(decision, names[0]), decision.problem)
     for name in names:
-        path, sitting.core.name = _free_path(decision, name), name
+        path = _free_path(decision, name)
+        sitting.core.name = name
         sitting.interview.save(path)
         with bench().memory.changing() as state:
             state.extras(decision.path).members[path.name] = Membership(token=_new_token())
@@ -199,7 +205,7 @@ def _add_saved(decision: DecisionFile) -> None:
     content = upload.read()
     original = bench().folder.new_original(upload.filename, content)
     record = open_record(original)
-    resumed(record, decision.problem)
+    resumed(record, decision.problem)  # raises InputError if it is about something else
     name = record.name or safe_stem(original.stem, "member")
     _check_can_join(decision, [name])
     if twin := _twin_of(decision, record):

@@ -49,8 +49,11 @@ def edit(name: str) -> str:
 
 @routes.post("/d/<name>")
 def change(name: str) -> Any:
-    decisions, posted = bench().decisions, request.form
-    seen, action = posted.get("seen", ""), posted.get("action", "")
+    """Saves the posted fields, and then does what a button asks, if one was pressed."""
+    decisions = bench().decisions
+    posted = request.form
+    seen = posted.get("seen", "")
+    action = posted.get("action", "")
     redraws = bool(action)
 
     def with_fields(decision: DecisionFile) -> Content:
@@ -58,16 +61,16 @@ def change(name: str) -> Any:
         fields = editor_of(decision).fields
         changed = fields.changed(posted)
         redraws = redraws or any(fields[each].redraws for each in changed)
-        if changed and decision.base:
-            raise InputError(f"This builds on {decision.base}. Make it stand alone first.")
+        if changed:
+            _check_stands_alone(decision)
         content = fields.applied(changed) if changed else decision.own
-        return with_first_names(content, _old_names(fields, changed), bool(bench().roll(decision)))
+        has_answers = bool(bench().roll(decision))
+        return with_first_names(content, _old_names(fields, changed), has_answers)
 
     def with_action(decision: DecisionFile) -> Content:
         if action == "stand-alone":
             return _standing_alone(decision)
-        if decision.base:
-            raise InputError(f"This builds on {decision.base}. Make it stand alone first.")
+        _check_stands_alone(decision)
         if action.startswith("mend "):
             return mended(decision, action)
         return editor_of(decision).fields.acted(action, posted)
@@ -126,9 +129,11 @@ def _old_names(fields: Fields, changed: Mapping[str, str]) -> dict[str, str]:
 def _regrouping(decision: DecisionFile, history: History) -> Leaders | None:
     """If the last change was to the tree, and someone has answered. Raises WaitingError if it takes long."""
     roll = bench().roll(decision)
-    if not (roll and (data := history.previous())):
+    data = history.previous() if roll else None
+    if not data:
         return None
-    before, committee = _earlier(decision.path, data), bench().committee(decision)
+    before = _earlier(decision.path, data)
+    committee = bench().committee(decision)
     with suppress(InputError):  # the earlier text had a fault, or the committee's page tells of one
         if is_regrouped(before.own, decision.own):
             key = "regrouping", before.digest, decision.problem, roll
@@ -142,6 +147,11 @@ def _earlier(path: Path, data: bytes) -> DecisionFile:
     return DecisionFile(path, data)
 
 
+def _check_stands_alone(decision: DecisionFile) -> None:
+    if decision.base:
+        raise InputError(f"This builds on {decision.base}. Make it stand alone first.")
+
+
 def _standing_alone(decision: DecisionFile) -> Content:
     """All that it is laid over is copied in. A prior in a file of its own stays there."""
     if not decision.draft.problem:
@@ -153,7 +163,8 @@ def _standing_alone(decision: DecisionFile) -> Content:
 def _state(decision: DecisionFile, editor: Editor) -> dict[str, Any]:
     history = bench().decisions.history(decision)
     faults = pointers(decision, editor.fields)
-    found, regrouping, is_waiting = None, None, False
+    found = regrouping = None
+    is_waiting = False
     if problem := decision.draft.problem:
         try:
             found = bench().jobs.result(

@@ -1,5 +1,6 @@
 """What the editor shows of a table, and of a diagram or a health model."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, NamedTuple
@@ -88,7 +89,7 @@ class TableEditor(Editor):
         """The rows in view, among the options that fit what is being looked for."""
         sought = str(query.get("find", "")).casefold()
         rows = [row for row in order if sought in self.fields.options[row].casefold()]
-        pages = max(-(-len(rows) // size), 1)
+        pages = max(math.ceil(len(rows) / size), 1)
         written = str(query.get("page", 1))
         number = min(max(int(written[:6]), 1), pages) if written.isdecimal() else 1
         return {

@@ -107,7 +107,7 @@ class Fields:
             if fault.place[:2] == ("set", parameter.name):
                 return f"parameter-{number}", {}
         name = "-".join(map(str, fault.place[:2]))
-        return name if name in self else "", {}
+        return (name if name in self else ""), {}
 
 
 def _parameters(content: Content) -> list[ParameterRow]:

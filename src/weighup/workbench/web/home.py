@@ -130,6 +130,10 @@ def restore(key: str) -> Any:
     deleted = bench().bin.restore(key)
     if deleted.decision in deleted.files or not (bench().folder.root / deleted.decision).exists():
         return redirect(url_for(".home"), 303)
-    endpoint = "results.result" if deleted.files[0].endswith(f"/{OWN}") else "committee.committee"
-    endpoint = endpoint if deleted.files[0].endswith(".json") else "study.study"
+    if deleted.files[0].endswith(f"/{OWN}"):
+        endpoint = "results.result"
+    elif deleted.files[0].endswith(".json"):
+        endpoint = "committee.committee"
+    else:
+        endpoint = "study.study"
     return redirect(url_for(endpoint, name=deleted.decision), 303)

@@ -24,9 +24,8 @@ class NodeRow(NamedTuple):
     @property
     def findings(self) -> dict[str, str]:
         """What may be entered for it."""
-        return {"": "Not decided yet" if self.is_decision else "Not known"} | {
-            each: each for each in self.states
-        }
+        blank = "Not decided yet" if self.is_decision else "Not known"
+        return {"": blank} | {state: state for state in self.states}
 
 
 class ModelFields(Fields):
@@ -57,18 +56,20 @@ class ModelFields(Fields):
 
     def field_at(self, fault: Fault) -> tuple[str, dict[str, Any]]:
         place = fault.place
-        named = {("given", each.name): f"finding-{k}" for k, each in enumerate(self.nodes)}
-        if name := named.get(place[:2]):  # type: ignore[arg-type]
-            return name, {}
-        if place[:1] == ("set",) and (found := super().field_at(fault))[0]:
-            return found
+        for number, node in enumerate(self.nodes):
+            if place[:2] == ("given", node.name):
+                return f"finding-{number}", {}
+        shared_field, _ = super().field_at(fault)
+        if place[:1] == ("set",) and shared_field:
+            return shared_field, {}
         for number, utility in enumerate(self.utilities):
             if place[1:2] == (utility.name,):
                 return f"utility-{number}-asked", {"view": "utilities"}
         if place[:1] == ("outcomes",):
             end = "worst" if "worst" in place or "need a worst" in fault.cause else "best"
             return f"{end}-{'utility' if 'utility' in place else 'description'}", {"view": "wording"}
-        return super().field_at(fault)[0], {"view": "utilities"} if place[:1] == ("known",) else {}
+        query = {"view": "utilities"} if place[:1] == ("known",) else {}
+        return shared_field, query
 
     def _add_utility(self, stem: str, utility: NamedUtility) -> None:
         def ticked(content: Content, text: str) -> Content:

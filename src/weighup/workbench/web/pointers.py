@@ -45,9 +45,10 @@ def _faults(decision: DecisionFile) -> Iterator[Fault]:
     """A reader asks about all missing directions at once, and here each has its own field."""
     for fault in decision.draft.faults:
         undirected = [str(fix.value) for fix in fault.fixes if fix.name == "maximize" and not fault.place]
-        yield from [Fault(fault.source, "", ("criteria", name), NO_DIRECTION) for name in undirected] or [
-            fault
-        ]
+        if not undirected:
+            yield fault
+        for name in undirected:
+            yield Fault(fault.source, "", ("criteria", name), NO_DIRECTION)
 
 
 def _remedies(decision: DecisionFile, fault: Fault) -> list[Remedy]:

@@ -108,7 +108,8 @@ def _for_a_cell(content: Content, option: str, name: str) -> Iterator[Remedy]:
         return
     if _holds_words(content, name):
         yield from _as_words(name)
-    cell, unit = entry(content, "options", option, name), str(entry(section, "unit") or "")
+    cell = entry(content, "options", option, name)
+    unit = str(entry(section, "unit") or "")
     readings = {found[0]: mark for mark in ",." if (found := _tidied(cell, unit, mark))}
     for text, mark in reversed(readings.items()):
         yield Remedy(f"It means {text}", partial(_with_column_tidied, name, mark))

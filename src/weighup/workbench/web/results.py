@@ -61,7 +61,7 @@ def what_if(name: str) -> Any:
         raise ChangedError
     tried = editor_of(decision).fields.changed(request.form)
     if request.form.get("action") == "keep" and not decision.base:
-        _tried_problem(decision, tried)
+        _tried_problem(decision, tried)  # raises InputError, so that a fault is not saved
         bench().decisions.change(name, decision.digest, lambda each: editor_of(each).fields.applied(tried))
         return redirect(url_for(".result", name=name), 303)
     outcome = _outcome(decision, tried) if tried else []

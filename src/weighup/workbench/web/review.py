@@ -23,6 +23,7 @@ from weighup.workbench.decision import stamp_of
 from weighup.workbench.history import digest_of
 from weighup.workbench.importing import Review, with_choice
 from weighup.workbench.state import ReadingRuling
+from weighup.workbench.web.fields import lines_of
 from weighup.workbench.web.layout import bench, page
 from weighup.workbench.web.review_notes import Note, notes_of, ruling_text
 
@@ -138,8 +139,7 @@ def _posted() -> Iterator[ReadingRuling]:
         except ValidationError:
             raise InputError("That is not a way to read a file.") from None
         if (typed := request.form.get("typed")) is not None:
-            lines = [line.strip() for line in typed.splitlines() if line.strip()]
-            choice.value = lines if choice.name == "labels" else typed.strip()
+            choice.value = lines_of(typed) if choice.name == "labels" else typed.strip()
         yield choice
 
 

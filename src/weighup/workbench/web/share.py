@@ -91,15 +91,17 @@ def _made(decision: DecisionFile, kind: str) -> bytes:
     code = request.args.get("language", "en")
     if kind not in PRODUCTS or code not in LANGUAGES:
         abort(404)
-    language, problem = open_language(code), decision.problem
-    subject: object = problem
+    language = open_language(code)
+    problem = decision.problem
+    subject: object = problem  # what the product depends on, so that it is made only once
     report: Callable[[], Page] | None = None
     if kind.startswith("group"):
         subject = conclusions = group_view(decision).conclusions
         report = partial(group_page, conclusions)
     elif kind != "aid":
         sitting = own_sitting(decision)
-        subject = stage, name = sitting.stage, sitting.core.name
+        stage, name = sitting.stage, sitting.core.name
+        subject = (stage, name)
         report = partial(interview_page, stage, name)
 
     def work(progress: CountProgress) -> bytes:
@@ -108,8 +110,8 @@ def _made(decision: DecisionFile, kind: str) -> bytes:
             return build_aid(problems, offers, settings_for(problem, {}), language, progress).html.encode()
         with speaking(language):
             found = report()
-        return (
-            workbook_of(found) if kind.endswith("workbook") else found.html(progress).encode(errors="replace")
-        )
+        if kind.endswith("workbook"):
+            return workbook_of(found)
+        return found.html(progress).encode(errors="replace")
 
     return bench().jobs.result((kind, subject, code), f"Making {PRODUCTS[kind].noun}", work)

@@ -25,4 +25,6 @@ def remainder(content: Content) -> tuple[float, list[str]] | None:
     shares = {each[1]: read_number(each[2]) for each in found if each and each[1] in names}
     others = [name for name in names if name not in shares]
     left = 1 - sum(shares.values())
-    return (left, others) if found and len(shares) == len(found) and others and left >= 0 else None
+    if not found or len(shares) < len(found) or not others or left < 0:
+        return None
+    return left, others

@@ -42,7 +42,9 @@ def study(name: str, refusal: str = "", typed: Any = None) -> str:
 
 @routes.post("/d/<name>/study")
 def act(name: str) -> Any:
-    decision, action, studies = decision_named(name), request.form.get("action", ""), bench().studies
+    decision = decision_named(name)
+    action = request.form.get("action", "")
+    studies = bench().studies
     if action == "delete":
         studies.stop(decision.path)
         bench().bin.delete_study(decision.path, f"The study of “{decision.title}”")

@@ -55,16 +55,14 @@ class TableFields(Fields):
         }
 
     def __getitem__(self, name: str) -> Field:
-        if (
-            (cell := CELL.fullmatch(name))
-            and int(cell[1]) < len(self.options)
-            and int(cell[2]) < len(self.criteria)
-        ):
-            option, criterion = self.options[int(cell[1])], self.criteria[int(cell[2])].name
-            return Field(
-                self.cell(int(cell[1]), int(cell[2])),
-                lambda content, text: options.with_cell(content, option, criterion, text),
-            )
+        if cell := CELL.fullmatch(name):
+            row, column = map(int, cell.groups())
+            if row < len(self.options) and column < len(self.criteria):
+                option, criterion = self.options[row], self.criteria[column].name
+                return Field(
+                    self.cell(row, column),
+                    lambda content, text: options.with_cell(content, option, criterion, text),
+                )
         if option_name := self._option(name):
             return Field(
                 option_name,
@@ -140,14 +138,14 @@ class TableFields(Fields):
         columns = {folded(leaf.name): number for number, leaf in enumerate(self.criteria)}
         match fault.place:
             case ("options", str(option), *rest) if option in self._rows:
-                row, column = self.options.index(option), columns.get(folded(rest[0])) if rest else None
+                row = self.options.index(option)
+                column = columns.get(folded(rest[0])) if rest else None
                 name = f"option-{row}" if column is None else f"cell-{row}-{column}"
                 return name, {"page": row // ROWS_PER_PAGE + 1}
             case ("criteria", *path):
                 named = [columns[folded(part)] for part in path[::2] if folded(part) in columns]
-                return self._setting_at(f"criterion-{named[-1]}", fault) if named else "", {
-                    "view": "criteria"
-                }
+                name = self._setting_at(f"criterion-{named[-1]}", fault) if named else ""
+                return name, {"view": "criteria"}
             case ("set", *_):
                 return super().field_at(fault)
             case ("cost", *_):
@@ -162,7 +160,7 @@ class TableFields(Fields):
             return f"{stem}-worst"
         if self[f"{stem}-scale"].value and "worst and best" in fault.cause:
             return f"{stem}-best" if self[f"{stem}-worst"].value else f"{stem}-worst"
-        return next(name for key in ("labels", "peak-0", "scale") if (name := f"{stem}-{key}") in self)
+        return next(name for name in (f"{stem}-labels", f"{stem}-peak-0", f"{stem}-scale") if name in self)
 
     def _option(self, name: str) -> str | None:
         found = OPTION.fullmatch(name)

@@ -1,14 +1,14 @@
 """A study's respondents, as the population model takes them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from weighup.files.populations import Saved, panel_from
+from weighup.files.records import Record
 from weighup.populations.covariates import Covariate
 from weighup.populations.panel import Panel
 from weighup.study.quality import flags_of
 from weighup.study.store import Stored
-from weighup.study.study import Study, record_of
+from weighup.study.study import Study, exchanges_of
 
 
 def people_of(study: Study, everyone: Iterable[Stored]) -> list[Saved]:
@@ -17,9 +17,10 @@ def people_of(study: Study, everyone: Iterable[Stored]) -> list[Saved]:
 
 
 def _saved(study: Study, stored: Stored) -> Saved:
-    record = record_of(study, stored)
     # The problem that they are fitted to may be a revision of the one that the study asked about.
-    record = replace(record, document={**study.problem.document, **record.document})
+    document = dict(study.problem.document)
+    document["set"] = {**(document.get("set") or {}), **stored.covariates}
+    record = Record(f"interview {stored.number}", document, study.settings, tuple(exchanges_of(stored)), None)
     covariates = {
         name: covariate.as_chosen(value)
         for name, covariate in study.covariates.items()
