@@ -138,5 +138,7 @@ def test_a_computed_cell_is_not_rounded_past_another(other, expected):
 
 
 def test_a_computed_cell_is_told_from_its_switching_point():
-    problem = with_formulas(Operate=("90%", "601 * days"), Wait=("90%", 1204), Drug=("60%", 9000))
-    assert ["Cost", "1202", "1204"] in section_of(problem, "Switching points").grid.rows
+    problem = with_formulas(
+        Operate=("98%", "618 * days"), Rival=("98%", 1240), Wait=("60%", 100), Drug=("99%", 9000)
+    )
+    assert ["Cost", "1236", "1240"] in section_of(problem, "Switching points").grid.rows
