@@ -20,7 +20,6 @@ from common import table
 from playwright.sync_api import sync_playwright
 
 from weighup.api.problems import core_problem
-from weighup.choices import first_step
 from weighup.files.offers import variants
 from weighup.files.translations import open_language
 from weighup.interview import Stage
@@ -71,7 +70,7 @@ def judged(person, stage, appraisal, strategy, chance):
         loss = float(values.max() - values[strategy])
         return Outcome(stage.asked, loss, expected, chance, loss <= 1e-9)
     alone = fresh.facing(person.estimates[:, None]).appraisal
-    steps = list(map(first_step, alone.plans) if hasattr(alone, "plans") else alone.names)
+    steps = [plan.first_rules for plan in alone.plans] if hasattr(alone, "plans") else list(alone.names)
     is_right = any(
         wins and step == steps[strategy] for step, wins in zip(steps, alone.wins[:, 0], strict=True)
     )

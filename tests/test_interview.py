@@ -63,12 +63,14 @@ def test_counts_must_be_whole_numbers(count):
         weighup.analyze("thrombosis", samples=count)
 
 
-def test_the_default_method_refuses_a_rating():
-    rating = Interview("thrombosis", method="valkenhoef", questions="exact_swing").ask()
-    interview = Interview("thrombosis")
-    with pytest.raises(InputError, match="takes only choices"):
-        interview.answer(rating, 100)
-    assert not interview.answers
+@pytest.mark.parametrize(("rating", "choice"), [(0.01, "a"), (100, "b"), (1, "same"), ((0.5, 2), "skip")])
+def test_the_default_method_takes_a_rating_as_the_choice_that_it_implies(folder, rating, choice):
+    question = Interview("thrombosis", method="valkenhoef", questions="interval_swing").ask()
+    rated, chosen = Interview("thrombosis"), Interview("thrombosis")
+    rated.answer(question, rating)
+    chosen.answer({side: question.to_dict()[side] for side in "ab"}, choice)
+    rated.save("i.json")
+    assert Interview.resume("i.json").result().values == pytest.approx(chosen.result().values)
 
 
 def test_a_stated_loss_ends_it_at_once():

@@ -289,6 +289,20 @@ def test_a_huge_range_neither_ends_measuring_nor_hides_what_matters():
     assert "3 in 10,000 to 1 in 10,000" in str(result)
 
 
+@pytest.mark.parametrize("tablet", ["19%", "19.19%", "19.3%"])
+def test_a_useless_drug_beside_a_placebo_does_not_make_the_useful_one_seem_sure(tablet):
+    """With the tablet at 18.5% or 19.2%, the injection is no outlier, and has a chance of about 30%."""
+    criteria = {
+        "Fracture": {"worst": "30%", "best": "0%"},
+        "Harm": {"worst": "20%", "best": "0%"},
+        "Cost": {"worst": 15_000, "best": 0},
+    }
+    rows = {"Nothing": ["19.2%", "0%", 0], "Tablet": [tablet, "4%", 300], "Injection": ["6.7%", "7.8%", 2500]}
+    options = {name: dict(zip(criteria, row, strict=True)) for name, row in rows.items()}
+    result = Interview(weighup.from_dict({"criteria": criteria, "options": options})).result()
+    assert result.chance_best < 0.65
+
+
 def test_an_outlier_does_not_cut_a_ranking_short():
     rows, worths = (
         [[900, 40], [1000, 55], [1100, 60], [950, 48], [9000, 300]],

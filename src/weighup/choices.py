@@ -88,11 +88,6 @@ def _diagram_choices(problem: DiagramProblem, belief: Belief, order: Array) -> C
     return Choices(appraisal, ranked, equal)
 
 
-def first_step(plan: Strategy) -> Hashable:
-    """Equal for plans that begin alike."""
-    return plan.first_rules
-
-
 def distinct_plans(plans: Sequence[Strategy]) -> tuple[Strategy, ...]:
     """The first of each that has the same worth for everyone."""
     found: dict[bytes, Strategy] = {}

@@ -15,7 +15,7 @@ SIZE = 20_000
 
 
 def default_weights(criteria):
-    chain = LopsidedChain([Reach(1.0, 1.0)] * criteria)
+    chain = LopsidedChain([Reach(1.0, 1.0, 1.0)] * criteria)
     return chain.samples(chain.start(SIZE, np.random.default_rng(0)))
 
 
@@ -28,7 +28,7 @@ def test_a_criterions_place_in_the_list_does_not_change_its_weight(criteria):
 
 @pytest.mark.parametrize(("criteria", "chance"), [(3, 0.03), (15, 0.7), (30, 0.7)])
 def test_one_criterion_dominates_as_often_as_the_manual_says(criteria, chance):
-    chain = LopsidedChain([Reach(1.0, 1.0)] * criteria)
+    chain = LopsidedChain([Reach(1.0, 1.0, 1.0)] * criteria)
     state = chain.start(SIZE, np.random.default_rng(0))
     state[HOW_DOMINANT] = 30  # so that a dominant criterion takes all the weight
     has_one = chain.samples(state).max(axis=0) > 1 - 1e-6

@@ -23,7 +23,8 @@ from weighup.files.renames import new_names
     ],
 )
 def test_which_criterion_is_which(before, after, expected):
-    assert new_names(before, after) == expected
+    moved = {name: now for name, now in new_names(before, after).items() if "removed" not in name + now}
+    assert moved == expected
 
 
 def flats(rent="Rent", area="Area", factor=1, **formerly):
@@ -58,3 +59,33 @@ def test_a_new_name_does_not_excuse_a_new_meaning(folder):
     answered(flats()).save("i.json")
     yearly = flats("Yearly rent", factor=12, **{"Yearly rent": "Rent"})
     assert weighup.Interview.resume("i.json", yearly).result().set_aside == 2
+
+
+def with_a_view(**names):
+    """Each name maps to the one that its criterion began with."""
+    columns = {"Rent": (1, 5, 9), "Area": (9, 4, 1), "View": (2, 9, 1), "Other": (8, 1, 3)}
+    criteria = {
+        name: {"worst": 0, "best": 10} | ({"formerly": first} if first != name else {})
+        for name, first in names.items()
+    }
+    options = {
+        option: {name: columns[first][row] for name, first in names.items()}
+        for row, option in enumerate("ABC")
+    }
+    return weighup.from_dict({"criteria": criteria, "options": options})
+
+
+@pytest.mark.parametrize("heir", ["View", "Other"])
+@pytest.mark.parametrize("saved_between", [False, True])
+def test_a_lost_criterions_answers_do_not_pass_to_one_that_takes_its_name(folder, heir, saved_between):
+    original = with_a_view(Rent="Rent", Area="Area", View="View")
+    first = weighup.Interview(original)
+    first.answer({"a": {"Rent": 8, "Area": 2}, "b": {"Rent": 2, "Area": 8}}, "a")
+    first.save("i.json")
+    if saved_between:
+        weighup.Interview.resume("i.json", with_a_view(Area="Area", View="View")).save("i.json")
+    revised = weighup.Interview.resume("i.json", with_a_view(Rent=heir, Area="Area"))
+    assert (revised.result().answered, revised.result().set_aside) == (0, 1)
+    revised.save("i.json")
+    assert weighup.Interview.resume("i.json").result().set_aside == 1
+    assert weighup.Interview.resume("i.json", original).result().answered == 1

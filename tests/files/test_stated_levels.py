@@ -42,3 +42,10 @@ def test_a_comma_that_can_only_mark_thousands_is_read(level, unit):
 def test_any_other_is_refused(test, unit, cause):
     with pytest.raises(weighup.InputError, match=cause):
         ruled_out(test, unit, costs=(7.8, 11.9, 12.5))
+
+
+def test_a_point_that_may_mark_thousands_is_refused():
+    with pytest.raises(weighup.InputError, match=r"write 12000, or 12\.0000 if"):
+        ruled_out("Cost > 12.000 €", "€")
+    assert ruled_out("Cost > 12.000", "", costs=(7.8, 11.9, 12.5)) == ["C"]
+    assert ruled_out("Cost > 12.0000", "", costs=(7, 11, 12_500)) == ["C"]

@@ -11,6 +11,7 @@ from servers import answered, in_process
 from support import core, finished, run, truthful
 
 import weighup
+from weighup.files.offers import open_offers
 from weighup.presentation.patients.page import PatientPage
 
 TEXT = """\
@@ -37,6 +38,21 @@ CAREFUL = truthful({"Stroke": lambda risk: -2 * risk, "Bleeding": lambda risk: -
 def content(folder):
     (folder / "stroke.yaml").write_text(TEXT, encoding="utf-8")
     return copy.deepcopy(weighup.load("stroke.yaml").to_dict())
+
+
+def test_thousands_with_commas_in_a_lookup_are_refused(folder):
+    lookup = "Bleeding: {by: age, between: step, values: {50: 1,000, 75: 2,500}}"
+    (folder / "commas.yaml").write_text(TEXT.replace("Bleeding: 1%", lookup), encoding="utf-8")
+    with pytest.raises(weighup.InputError, match="no value for 000; write numbers without commas"):
+        weighup.load("commas.yaml")
+
+
+def test_looking_at_one_patient_in_the_workbench_does_not_fix_the_age_for_all(folder):
+    user = User(folder)
+    (folder / "stroke.yaml").write_text(TEXT, encoding="utf-8")
+    user.edit("stroke.yaml", {"parameter-0": "76"})
+    problem = core(weighup.load("stroke.yaml"))
+    assert problem.parameters["age"].value == 76 and list(open_offers(problem)) == ["age"]
 
 
 def table_of(content, **stated):

@@ -31,7 +31,8 @@ def marked(found):
 def test_only_new_figures_of_a_look_alike_are_marked():
     before = wording({"Pain": "2", "Days": "5"}, {"Pain": "7", "Days": "1"})
     swapped = wording({"Pain": "5", "Days": "1"}, {"Pain": "2", "Days": "5"})
-    assert marked(swapped.after(before)) == [("Pain", "5")]
+    assert len(marked(swapped.after(before))) == 4
+    assert marked(replace(swapped, a=swapped.b, b=swapped.a).after(before)) == [("Pain", "5")]
     assert not marked(replace(before, a=before.b, b=before.a).after(before))
     assert not marked(wording({"Pain": "3", "Cost": "5"}, {"Pain": "7", "Cost": "1"}).after(before))
 
@@ -48,18 +49,15 @@ def test_the_same_states_in_other_lives_are_another_question():
 
 
 def figures(html):
-    """Each figure with its label, and whether it is marked."""
-    found = re.findall(r'data-of="([^"]*)">(<mark[^>]*>)?([^<]*)', html)
-    return {(label, text): bool(mark) for label, mark, text in found}
+    """Each figure with its side and label, and whether it is marked."""
+    found = re.findall(r'data-side="(\w)" data-of="([^"]*)">(<mark[^>]*>)?([^<]*)', html)
+    return {(side, label, text): bool(mark) for side, label, mark, text in found}
 
 
 def assert_marked_in_turn(screens):
     assert NOTE not in screens[0] and not any(figures(screens[0]).values())
     for before, now in pairwise(screens):
-        if figures(now).keys() - figures(before).keys():
-            assert figures(now) == {figure: figure not in figures(before) for figure in figures(now)}
-        else:
-            assert sum(figures(now).values()) == 2
+        assert figures(now) == {figure: figure not in figures(before) for figure in figures(now)}
         assert (NOTE in now) == any(figures(now).values())
     assert any(NOTE in screen for screen in screens)
 
@@ -93,7 +91,7 @@ def test_the_terminal_marks_them(folder):
     output = run("ask", "pain.json", "--max-loss", "0", answers="a\nb\nquit\n").output
     first, second, _third = re.split(r"Question \d", output)[1:]
     assert "*" not in first
-    before, now = (set(re.findall(r"(\d+(?: in [\d,]+)?\*?) │", screen)) for screen in (first, second))
-    new = {figure.rstrip("*") for figure in now} - before
-    assert new and {figure for figure in now if figure.endswith("*")} == {f"{figure}*" for figure in new}
+    before, now = (re.findall(r"(\d+(?: in [\d,]+)?\*?) │", screen) for screen in (first, second))
+    has_changed = [old != new.rstrip("*") for old, new in zip(before, now, strict=True)]
+    assert any(has_changed) and [figure.endswith("*") for figure in now] == has_changed
     assert "As before, with changes marked *" in second

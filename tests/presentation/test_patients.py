@@ -7,7 +7,6 @@ import pytest
 from support import core, finished, revised
 
 import weighup
-from weighup.choices import first_step
 from weighup.presentation.blocks import plain
 from weighup.presentation.results import summary
 
@@ -37,9 +36,9 @@ def test_a_choices_chance_is_that_of_all_the_plans_that_begin_with_it():
     result = weighup.Interview("prenatal")._core.stage.result()
     plans, sums = result.belief.appraisal.plans, {}
     for plan, chance in zip(plans, result.chances, strict=True):
-        sums[first_step(plan)] = sums.get(first_step(plan), 0) + chance
+        sums[plan.first_rules] = sums.get(plan.first_rules, 0) + chance
     choices = result.choices
-    found = {first_step(choices.appraisal.plans[each.strategy]): each.chance for each in choices.ranked}
+    found = {choices.appraisal.plans[each.strategy].first_rules: each.chance for each in choices.ranked}
     assert len(found) == 3 < len(plans) and found == pytest.approx(sums, abs=0.01)
 
 

@@ -1,6 +1,7 @@
 """No acknowledged answer is lost or stored twice, on either database."""
 
 import json
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -234,3 +235,13 @@ def test_other_files_are_left_alone(folder):
         with pytest.raises(InputError, match=name):
             in_process(name)
     assert before == {path: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGTERM")
+def test_a_stopped_server_leaves_every_answer_in_the_one_file(folder):
+    with serving("laptop", "study.db") as (process, root, _owner):
+        with urlopen(f"{root}/api/interviews", b"{}", timeout=LONGEST_WAIT):
+            process.terminate()
+        assert process.wait(LONGEST_WAIT) == 0
+    shutil.copy("study.db", "copy.db")
+    assert len(Study.open("copy.db").store.summaries()) == 1

@@ -164,7 +164,7 @@ def test_a_health_model_takes_a_persons_age_and_fixed_states(user):
     name = "anticoagulation.yaml"
     user.edit(name, {"parameter-0": "62", "utility-0-asked": "", "utility-1-description": "A weak hand."})
     problem = weighup.load(user.root / name)
-    assert "Daily medicine" not in problem.unknowns and problem.to_dict()["set"]["age"] == "62"
+    assert "Daily medicine" not in problem.unknowns and problem._core.parameters["age"].value == 62
     assert "A weak hand." in text_of(user, name) and "# From benchmarks" in text_of(user, name)
     assert user.edit(name, {"parameter-0": "20"}).json["faulty"] == ["parameter-0"]
 
@@ -224,7 +224,11 @@ def test_a_file_on_one_line_is_listed(user):
 def test_undoing_a_parameter_takes_it_back_from_the_answers_too(user):
     user.post("/new", way="anticoagulation")
     name = "anticoagulation.yaml"
+    content = weighup.load(user.root / name).to_dict()
+    del content["parameters"]["age"]["offer"]  # or only its default would change
+    (user.root / name).write_text(json.dumps(content))
     user.edit(name, {"parameter-0": "62"})
+    assert weighup.load(user.root / name).to_dict()["set"] == {"age": "62"}
     answered(user.client, f"/d/{name}/questions", most=1)
     user.edit(name, action="undo")
     answered(user.client, f"/d/{name}/questions", most=1)

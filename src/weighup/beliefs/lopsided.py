@@ -23,7 +23,9 @@ MOST_DOMINANT, MOST_DOMINANT_FROM = 0.7, 15  # its chance grows with the square 
 DOMINANCE, DOMINANCE_DOUBT = 0.2, 0.7  # the log of its weight over the rest's
 # A criterion's span counts in proportion to (span / range) ** dilution, from 0 to 1.
 DILUTION, DILUTION_DOUBT = 0.2, 0.6
-OUTLIER_DISCOUNT = 0.5  # off the dilution, since an outlier says less of what matters than a stated range
+OUTLIER_DISCOUNT = 0.5  # off the dilution, since a bad outlier says less of what matters than a stated range
+# Onto it, since a level far better than the rest is often the point of the choice: a drug among placebos.
+GOOD_OUTLIER_PREMIUM = 0.7
 WIDTH_DOUBT = 0.1  # added to a criterion's spread, for each factor of e by which its range is wider
 TRAITS = 5  # the first rows of a state, which are these:
 SPREAD, DILUTED, WHETHER, WHICH, HOW_DOMINANT = range(TRAITS)
@@ -38,11 +40,12 @@ class Reach(NamedTuple):
 
     wideness: float  # how many times wider it is
     stretch: float  # the factor in that which outliers cause
+    stretch_up: float  # and the factor in that which those on the better side cause
 
     @classmethod
     def of(cls, steps: Steps) -> "Reach":
         """A criterion's."""
-        return cls(max(1 / steps.width, 1), steps.stretch)
+        return cls(max(1 / steps.width, 1), steps.stretch, steps.stretch_up)
 
     @classmethod
     def mean_of(cls, reaches: Sequence["Reach"]) -> "Reach":
@@ -65,7 +68,7 @@ class LopsidedChain:
             self._free, self._lift = _free_weights(region)
         # How much wider each range is than its span, as a log, and the part of that which outliers cause.
         ratios = np.array(reaches, dtype=np.float32)
-        self._wideness, self._stretch = np.log(ratios[self._free].T)[:, :, None]
+        self._wideness, self._stretch, self._stretch_up = np.log(ratios[self._free].T)[:, :, None]
         self._spread = max(LEAST_SPREAD, SPREAD_OF_THREE * (3 / max(count, 3)) ** EVENING)
         chance = MOST_DOMINANT * min(1, count / MOST_DOMINANT_FROM) ** 2
         self._dominant_above = NormalDist().inv_cdf(1 - chance)
@@ -129,7 +132,8 @@ class LopsidedChain:
         if self._wideness.any():
             dilution = DILUTION + DILUTION_DOUBT * state[DILUTED]
             logs += stated * (1 - dilution.clip(0, 1))
-            logs += self._stretch * (1 - (dilution - OUTLIER_DISCOUNT).clip(0, 1))
+            logs += (self._stretch - self._stretch_up) * (1 - (dilution - OUTLIER_DISCOUNT).clip(0, 1))
+            logs += self._stretch_up * (1 - (dilution + GOOD_OUTLIER_PREMIUM).clip(0, 1))
         return np.asarray(np.exp(logs.clip(-20, 40)))
 
     def _lifted(self, free: Array) -> Array:

@@ -1,5 +1,6 @@
 """`weighup serve` and `weighup export`."""
 
+import signal
 from pathlib import Path
 from typing import Any
 
@@ -69,6 +70,7 @@ def serve(source: str, database: str, port: int, host: str, behind_proxy: bool, 
     query = f"?{section.panel_id}=ID (with each person's own id for ID)" if section.panel_id else ""
     click.echo(printable(f"Respondents: {root}/{query}"))
     click.echo(f"Owner, keep this one private: {root}/admin?key={study.store.heading().owner_key}")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a service manager stops it as cleanly
     run_paced(server)
 
 

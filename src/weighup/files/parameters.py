@@ -103,6 +103,9 @@ def selected_key(section: DerivedSection, inputs: Mapping[str, Parameter]) -> st
     """The one of its values that applies. None if they are interpolated."""
     if section.by not in inputs:
         raise InputError(unknown("parameter with a default", section.by, inputs))
+    if blank := [key for key, value in section.values.items() if value is None]:
+        # YAML reads {50: 13,000} as 13, and then a key 000 with no value.
+        raise InputError(f"has no value for {blank[0]}; write numbers without commas, as in 13000")
     by = inputs[section.by]
     if isinstance(by.value, str):
         if set(section.values) != set(by.choices):

@@ -9,6 +9,8 @@ from weighup.files.tree_section import leaves_of
 from weighup.questions.base import Question
 from weighup.questions.comparisons import Comparison
 
+REMOVED = "{} (removed)"
+
 FirstNames = Mapping[str, str]  # for each criterion, the name that it began with
 
 
@@ -29,7 +31,21 @@ def new_names(before: FirstNames, after: FirstNames) -> dict[str, str]:
         renamed = [each for each in heirs if new[each] != each] or heirs
         if len(renamed) == 1:  # with more, a guess could give the answers to the wrong one
             found[name] = renamed[0]
-    return {name: now for name, now in found.items() if name != now}
+    moved = {name: now for name, now in found.items() if name != now}
+    return moved | _displaced(before, after, moved)
+
+
+def _displaced(before: FirstNames, after: FirstNames, moved: Mapping[str, str]) -> dict[str, str]:
+    """A lost criterion's answers keep out of the way of another that has its name, for as long as it does."""
+    found = {}
+    for name, first in after.items():
+        is_another = first not in (name, before.get(name))
+        if is_another and name not in moved:
+            found[name] = REMOVED.format(name)
+    for name, first in before.items():
+        if first != name and after.get(name, name) == name and name not in moved.values():
+            found[REMOVED.format(name)] = name
+    return found
 
 
 def with_new_names(question: Question, names: Mapping[str, str]) -> Question:
@@ -39,7 +55,7 @@ def with_new_names(question: Question, names: Mapping[str, str]) -> Question:
     def in_keys(entries: Mapping[str, Any]) -> dict[str, Any]:
         return {names.get(name, name): value for name, value in entries.items()}
 
-    if len(in_keys(question.a)) < len(question.a):  # it also showed a lost criterion of the new name
+    if len(in_keys(question.a)) < len(question.a):  # two of its criteria would share a name
         return question
     scales = tuple(
         replace(each, criterion=names.get(each.criterion, each.criterion)) for each in question.scales

@@ -26,6 +26,7 @@ ROUNDING_OF_ONE, ROUNDING_OF_ALL = 0.00501, 0.0501
 AMOUNT_OF_MONEY = re.compile(
     r"\s*(?P<sign>[£$¥€]?)\s*(?P<digits>-?(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?)\s*"
 )
+DOTTED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")  # as in German
 # The two readings of 12,000 are 1,000 times apart. If one is within this factor of a range, the other is not.
 THOUSANDS_REACH = 10
 
@@ -171,11 +172,17 @@ def _plainly(text: str, criterion: Criterion) -> str:
     if not match or criterion.percent or (criterion.unit and match["sign"] not in criterion.unit):
         return text
     digits = match["digits"].replace(",", "")
-    size = max(abs(criterion.worst), abs(criterion.best))
+    if DOTTED_THOUSANDS.fullmatch(digits) and _fits(whole := digits.replace(".", ""), criterion):
+        raise InputError(f"{digits} is ambiguous; write {whole}, or {digits}0 if the point marks decimals")
     could_be_decimal = match["digits"].count(",") == 1 and "." not in digits
-    fits_the_range = size / THOUSANDS_REACH <= abs(float(digits)) <= size * THOUSANDS_REACH
     has_telling_sign = any(sign in text for sign in "£$¥")  # these are not written with a decimal comma
-    return digits if not could_be_decimal or fits_the_range or has_telling_sign else text
+    return digits if not could_be_decimal or _fits(digits, criterion) or has_telling_sign else text
+
+
+def _fits(digits: str, criterion: Criterion) -> bool:
+    """Whether the number is of about the size of the criterion's levels."""
+    size = max(abs(criterion.worst), abs(criterion.best))
+    return size / THOUSANDS_REACH <= abs(float(digits)) <= size * THOUSANDS_REACH
 
 
 def check_scale(level: float, percent: bool, criterion: Criterion) -> None:

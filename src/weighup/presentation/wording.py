@@ -24,7 +24,7 @@ class CardLine:
     risk: tuple[int, int] | None = None  # (count, out of), for an icon array
     stressed: str = ""  # the part of the label that sets it apart from a look-alike on the other side
     bar: Bar | None = None
-    is_new: bool = False  # the question before was about the same things, and did not have this figure
+    is_new: bool = False  # the question before was about the same things, and had another figure here
 
 
 @dataclass(frozen=True)
@@ -74,11 +74,7 @@ class Wording:
         old_a, old_b = _figures(previous.a), _figures(previous.b)
         if _figures(self.a) == old_b and _figures(self.b) == old_a:
             return self
-        seen = old_a | old_b
-        if _figures(self.a + self.b) <= seen:
-            # The same figures are only paired up anew, so those that have changed sides are the news.
-            return replace(self, a=_marked(self.a, old_a), b=_marked(self.b, old_b))
-        return replace(self, a=_marked(self.a, seen), b=_marked(self.b, seen))
+        return replace(self, a=_marked(self.a, old_a), b=_marked(self.b, old_b))
 
     def briefly(self) -> list[str]:
         """Each side as a reminder of what was chosen."""

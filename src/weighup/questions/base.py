@@ -25,6 +25,18 @@ Answer = str | float | tuple[float, float]
 Positions = Callable[[Array], Array]
 
 
+def choice_in(answer: Answer) -> str:
+    """A rating says what B is worth in terms of A, and so which is preferred, unless its range spans both."""
+    if isinstance(answer, str):
+        return answer
+    low, high = answer if isinstance(answer, tuple) else (answer, answer)
+    if high < 1:
+        return "a"
+    if low > 1:
+        return "b"
+    return "same" if low == high else "skip"
+
+
 def checked_choice(answer: object) -> str:
     choice = str(answer).strip().lower()
     if choice not in CHOICES:

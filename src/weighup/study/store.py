@@ -5,6 +5,7 @@ import json
 import re
 import secrets
 import time
+import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
@@ -160,6 +161,8 @@ class Store:
         # SQLite's own way to wait for a writer is to sleep and try again, which is far slower than a lock.
         self._writing = Lock() if is_file else nullcontext()
         self._log = WriteAheadLog(engine, self._writing) if is_file else None
+        # Until its last connection closes, SQLite keeps the latest answers in a second file.
+        weakref.finalize(self, engine.dispose)
 
     @property
     def address(self) -> str:

@@ -27,6 +27,7 @@ class Steps:
     span: tuple[float, float] = (0.0, 1.0)  # where the options lie, outliers aside
     decides: bool = True  # whether the options differ at all
     stretch: float = 1.0  # how many times as wide outliers make the span, within the range
+    stretch_up: float = 1.0  # the factor in that which outliers on the better side cause
     rungs: Rungs | None = None
     occupied: Array = field(default_factory=lambda: np.zeros(0))  # the options' places, if they are few
 
@@ -66,8 +67,10 @@ class Steps:
             shown = criterion.value(np.concatenate([rungs.inner, rungs.outer, rungs.own]))
             ends = [0, 1, low, high, typical.min(), typical.max()]
             knots = _distinct(np.concatenate([shown, occupied, ends]), high - low)
-        extent = min(1.0, max(high, typical.max()) - min(low, typical.min()))
-        return cls(criterion, knots, (low, high), decides, max(1.0, extent / (high - low)), rungs, occupied)
+        top = max(high, typical.max())
+        stretch = max(1.0, min(1.0, top - min(low, typical.min())) / (high - low))
+        stretch_up = min(stretch, (top - low) / (high - low))
+        return cls(criterion, knots, (low, high), decides, stretch, stretch_up, rungs, occupied)
 
     @property
     def count(self) -> int:

@@ -9,7 +9,7 @@ from weighup.beliefs.belief import FallibleBelief
 from weighup.numerics import Array, random_for
 from weighup.policies.base import Conflict
 from weighup.problem import Problem
-from weighup.questions.base import Contrast, Exchange
+from weighup.questions.base import Contrast, Exchange, choice_in
 
 SAMPLES = 2048  # half the interview's, since only rough odds are needed
 # How many times the answers must lower a statement's odds: if nobody who fits it could give them all, and if
@@ -25,9 +25,9 @@ def conflicts_with_statements(
 ) -> list[Conflict]:
     """Goes through the answers again, as if nothing had been stated."""
     choices = {
-        number: (contrast, str(exchange.answer))
+        number: (contrast, choice_in(exchange.answer))
         for number, exchange in enumerate(exchanges, 1)
-        if exchange.answer != "skip" and (contrast := exchange.question.contrast(problem.decision))
+        if choice_in(exchange.answer) != "skip" and (contrast := exchange.question.contrast(problem.decision))
     }
     if not problem.statements or not choices:
         return []

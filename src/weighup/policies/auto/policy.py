@@ -19,7 +19,7 @@ from weighup.policies.auto.span_search import best_span_pairs
 from weighup.policies.base import BestScore, Candidates, Conflict, LossPolicy, ReasonToStop
 from weighup.policies.settings import Settings
 from weighup.problem import Catalogue, Problem
-from weighup.questions.base import Contrast, Exchange, Question
+from weighup.questions.base import Contrast, Exchange, Question, choice_in
 from weighup.questions.comparisons import RATING_KINDS
 from weighup.questions.gamble_families import Gambles
 from weighup.questions.plain_gambles import GambleTiers
@@ -67,12 +67,9 @@ class Auto(LossPolicy[FallibleBelief]):
     def update(
         self, belief: FallibleBelief, exchange: Exchange, contrast: Contrast, step: int
     ) -> FallibleBelief:
-        if not isinstance(exchange.answer, str):
-            raise InputError(
-                "the method 'auto' takes only choices, and this answer is a rating; "
-                "give it to an interview with the method 'valkenhoef'"
-            )
-        return belief.given(contrast, exchange.answer, random_for(self.settings.seed, step, "belief"))
+        if (choice := choice_in(exchange.answer)) == "skip":
+            return belief
+        return belief.given(contrast, choice, random_for(self.settings.seed, step, "belief"))
 
     def focus(self, belief: FallibleBelief, weights: Array) -> Focus:
         """The doubt that the next question should remove."""

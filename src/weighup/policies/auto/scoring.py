@@ -14,7 +14,7 @@ from weighup.numerics import Array, Random, resample
 from weighup.questions.base import Question
 
 # Questions are picked as if careful people were this many times as common as they are. That shortens their
-# interviews, and costs others nothing measurable. The result and its loss take no such liberty.
+# interviews, and lengthens others' by about 2%. The result and its loss take no such liberty.
 OPTIMISM = 6.0
 SCREENING_SAMPLES = 512  # few, since the leaders are scored again on all the samples
 

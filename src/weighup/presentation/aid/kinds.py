@@ -7,7 +7,7 @@ from functools import cached_property, singledispatch
 import numpy as np
 
 from weighup.beliefs.belief import Belief
-from weighup.choices import distinct_plans, first_step, twins_of, usual_plans
+from weighup.choices import distinct_plans, twins_of, usual_plans
 from weighup.decisions.base import Appraisal, Decision
 from weighup.decisions.diagrams.diagram import Diagram, StrategyAppraisal
 from weighup.decisions.diagrams.first_choices import have_same_worth
@@ -95,11 +95,11 @@ class DiagramKit(OutcomeKit):
     @property
     def plans(self) -> list[PlanPlaces]:
         named = [plan for _, plan in self._named]
-        steps = list(map(first_step, named))
+        steps = [plan.first_rules for plan in named]
         plans = []
         for strategy, plan in self._named:
             worth = next(place for place, other in enumerate(named) if have_same_worth(other, plan))
-            plans.append(PlanPlaces(strategy, steps.index(first_step(plan)), worth))
+            plans.append(PlanPlaces(strategy, steps.index(plan.first_rules), worth))
         return plans
 
     @property

@@ -59,8 +59,7 @@ function markNews(previous) {
   const isSame = (one, other) => one.dataset.of === other.dataset.of && one.textContent === other.textContent;
   const sidesOf = (one) => seen.filter((other) => isSame(one, other)).map(({ dataset }) => dataset.side);
   if (shown.every((one) => sidesOf(one).some((side) => side !== one.dataset.side))) return; // a repeat
-  const unseen = shown.filter((one) => !sidesOf(one).length);
-  const news = unseen.length ? unseen : shown.filter((one) => !sidesOf(one).includes(one.dataset.side));
+  const news = shown.filter((one) => !sidesOf(one).includes(one.dataset.side));
   for (const figure of news)
     figure.replaceChildren(element("mark", [figure.textContent], { title: part("news").dataset.title }));
   if (news.length) part("question").querySelector("h1").after(part("news").content.cloneNode(true));

@@ -23,6 +23,7 @@ from weighup.workbench.web.editors import Editor, editor_of
 from weighup.workbench.web.fault_words import reworded
 from weighup.workbench.web.fields import Fields
 from weighup.workbench.web.layout import bench, decision_named, is_scripted, page, plainly
+from weighup.workbench.web.new_scales import UNNAMED
 from weighup.workbench.web.pointers import Pointer, mended, pointers
 from weighup.workbench.web.table_fields import TESTS
 
@@ -126,6 +127,12 @@ def _old_names(fields: Fields, changed: Mapping[str, str]) -> dict[str, str]:
     return {" ".join(changed[field].split()): fields[field].value for field in renamed}
 
 
+def _renamed(decision: DecisionFile) -> dict[str, str]:
+    """The first name of each renamed criterion, unless that was only a new criterion's placeholder."""
+    names = first_names(decision.content)
+    return {name: first for name, first in names.items() if name != first and not UNNAMED.fullmatch(first)}
+
+
 def _regrouping(decision: DecisionFile, history: History) -> Leaders | None:
     """If the last change was to the tree, and someone has answered. Raises WaitingError if it takes long."""
     roll = bench().roll(decision)
@@ -182,7 +189,7 @@ def _state(decision: DecisionFile, editor: Editor) -> dict[str, Any]:
         "faults": faults,
         "outlook": found,
         "regrouping": regrouping,
-        "renamed": {name: first for name, first in first_names(decision.content).items() if name != first},
+        "renamed": _renamed(decision),
         "set_aside": set_aside_by_reason(bench().roll(decision), problem) if problem else {},
         "is_waiting": is_waiting,
         "can_undo": history.can_move(-1),

@@ -44,9 +44,7 @@ class Fields:
         for number, parameter in enumerate(self.parameters):
             default = entry(content, "parameters", parameter.name, "default")
             value = entry(content, "set", parameter.name) or default
-            self.add(
-                f"parameter-{number}", value, partial(_with_parameter, parameter.name, default), redraws=True
-            )
+            self.add(f"parameter-{number}", value, partial(_with_parameter, parameter.name), redraws=True)
 
     def __getitem__(self, name: str) -> Field:
         if name not in self._fields:
@@ -123,9 +121,11 @@ def _parameters(content: Content) -> list[ParameterRow]:
     ]
 
 
-def _with_parameter(name: str, default: Any, content: Content, text: str) -> Content:
-    """It stays stated, so that it holds over the value in a saved interview."""
-    return with_entry(content, ("set", name), text or str(default))
+def _with_parameter(name: str, content: Content, text: str) -> Content:
+    """To `set` one that is offered would keep an aid or a study from asking later patients for it."""
+    if text and entry(content, "parameters", name, "offer") and entry(content, "set", name) is None:
+        return with_entry(content, ("parameters", name, "default"), text)
+    return with_entry(content, ("set", name), text)
 
 
 def _with_statement(key: str, number: int, content: Content, text: str) -> Content:
