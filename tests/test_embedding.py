@@ -382,3 +382,23 @@ def test_a_frame_a_sheet_and_arrays_agree_about_gaps_and_refuse_them_unless_aske
     flags = ["--maximize", "Speed", "--maximize", "Range", "--missing", "uncertain"]
     printed = CliRunner().invoke(main, ["analyze", str(tmp_path / "cars.csv"), *flags])
     assert printed.exit_code == 0 and "'Speed' is missing for 'q'" in printed.output
+
+
+def test_another_choice_on_the_same_pair_counts_either_way_round():
+    results = []
+    for sides, choice in ((("Feather 13", "Arcade 17"), "b"), (("Arcade 17", "Feather 13"), "a")):
+        interview = weighup.Interview("laptop")
+        interview.answer({"a": "Feather 13", "b": "Arcade 17"}, "a")
+        for _ in range(2):
+            interview.answer(dict(zip("ab", sides, strict=True)), choice)
+        results.append(weighup.Interview.resume(interview.state(), "laptop").result())
+    assert [each.answered for each in results] == [2, 2]
+    assert results[0].values == pytest.approx(results[1].values)
+    assert results[0].flagged == results[1].flagged
+
+
+def test_a_number_too_large_for_a_float_is_refused():
+    with pytest.raises(weighup.InputError, match="max_loss is 1000"):
+        weighup.Interview("laptop", max_loss=10**400)
+    with pytest.raises(weighup.InputError, match="far outside its range"):
+        weighup.Interview("laptop").answer({"a": {"Price": 10**400}, "b": {"Price": 900}}, "a")

@@ -340,11 +340,13 @@ class Interview:
         moment: datetime | None = None,
         reason: str | None = None,
         version: ProblemVersion | None = None,
+        may_repeat: bool = False,
     ) -> None:
         """Any question about the problem may be answered, not just the one that `ask` gives."""
         if misfit := question.misfit(self.problem.decision):
             raise InputError(f"that question does not apply to {self.problem.title!r}: {misfit}")
-        if any(question == earlier.question for earlier in self.stage.counted) and question != self.ask():
+        is_repeat = any(question == earlier.question for earlier in self.stage.counted)
+        if is_repeat and not may_repeat and question != self.ask():
             raise InputError("that question has been answered already; undo first to change the answer")
         exchange = Exchange(
             question,

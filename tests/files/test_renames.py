@@ -1,5 +1,7 @@
 """Answers follow a criterion that says what it was called."""
 
+import random
+
 import pytest
 
 import weighup
@@ -89,3 +91,61 @@ def test_a_lost_criterions_answers_do_not_pass_to_one_that_takes_its_name(folder
     revised.save("i.json")
     assert weighup.Interview.resume("i.json").result().set_aside == 1
     assert weighup.Interview.resume("i.json", original).result().answered == 1
+
+
+def test_resuming_says_what_was_renamed():
+    state = answered(flats()).state()
+    resumed = weighup.Interview.resume(state, flats("Price", Price="Rent"))
+    assert "Renamed: answers about Rent now count for Price." in resumed.carried_over
+    assert not weighup.Interview.resume(resumed.state(), resumed.problem).carried_over
+
+
+def test_a_swap_of_names_that_was_saved_can_be_undone():
+    original = with_a_view(Rent="Rent", Area="Area", View="View")
+    first = answered(original)
+    swapped = weighup.Interview.resume(first.state(), with_a_view(Area="Rent", Rent="Area", View="View"))
+    undone = weighup.Interview.resume(swapped.state(), original)
+    assert undone.result().values == pytest.approx(first.result().values)
+
+
+def test_a_renamed_criterion_that_was_removed_gets_its_answers_back():
+    renamed = with_a_view(Price="Rent", Area="Area", View="View")
+    first = weighup.Interview(renamed)
+    first.answer({"a": {"Price": 8, "Area": 2}, "b": {"Price": 2, "Area": 8}}, "a")
+    without = weighup.Interview.resume(first.state(), with_a_view(Area="Area", View="View"))
+    assert without.result().set_aside == 1
+    assert weighup.Interview.resume(without.state(), renamed).result().answered == 1
+
+
+def edited(names, unused, chance):
+    """After a rename, a swap, a removal or an addition. A first name stands for its criterion."""
+    one, other = chance.sample("ABCDEFG", 2)
+    if chance.random() < 0.6:
+        return {{one: other, other: one}.get(name, name): first for name, first in names.items()}
+    if one in names:
+        return {name: first for name, first in names.items() if name != one}
+    if one in unused:
+        return names | {one: one}
+    return names
+
+
+def test_answers_stay_with_their_criterion_through_any_edits():
+    for seed in range(1000):
+        chance = random.Random(seed)
+        saved = {name: name for name in "ABC"}
+        history, unused, answers = [saved], set("DEFG"), dict(saved)
+        for _ in range(20):
+            if len(history) > 1 and chance.random() < 0.3:
+                history.pop()
+            else:
+                history.append(edited(history[-1], unused, chance))
+            now = history[-1]
+            unused -= now.keys()  # to add a name again is to bring its criterion back
+            names = new_names(saved, now, answers)
+            moved = {names.get(name, name): first for name, first in answers.items()}
+            assert len(moved) == len(answers), seed
+            counted = {name: first for name, first in moved.items() if name in now}
+            assert counted == {name: first for name, first in now.items() if first in answers.values()}, seed
+            # A newcomer that no save has seen cannot be told from a `formerly` that was deleted.
+            if chance.random() < 0.4 or set(now.values()) - set(answers.values()):
+                saved, answers = now, moved | now

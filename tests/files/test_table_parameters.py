@@ -2,6 +2,7 @@
 
 import copy
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,7 +13,10 @@ from support import core, finished, run, truthful
 
 import weighup
 from weighup.files.offers import open_offers
+from weighup.files.records import open_record
+from weighup.presentation.aid.advice import advice_on_offers
 from weighup.presentation.patients.page import PatientPage
+from weighup.workbench.sitting import resumed
 
 TEXT = """\
 title: Preventing a stroke
@@ -237,3 +241,34 @@ def test_the_workbench_keeps_formulas_and_sets_a_parameter(content, folder):
     assert 'name="parameter-0"' in user.get("/d/stroke.yaml/result").text
     outlook = user.edit("stroke.yaml", {"cell-1-0": "untreated * 2"}).json["outlook"]
     assert "comes to 48%" in outlook and "Its words have an order" not in outlook
+
+
+def test_publish_says_when_an_offer_is_not_asked(content, folder):
+    problem = weighup.load("stroke.yaml", parameters={"age": 60})
+    advice = weighup.publish(problem, "aid.html")["advice"]
+    assert advice[0].startswith("Nobody will be asked for age")
+    assert not advice_on_offers(core(problem), ["age"])
+    assert not advice_on_offers(core(weighup.load("stroke.yaml")))
+
+
+def test_answers_with_no_scales_are_ready_for_a_revision_of_a_table_with_parameters(content, folder):
+    interview = weighup.Interview("stroke.yaml")
+    interview.answer(interview.ask(), "a")
+    interview.save("i.json")
+    record = open_record(folder / "i.json")
+    bare = [replace(each, question=replace(each.question, scales=())) for each in record.exchanges]
+    (folder / "stroke.yaml").write_text(TEXT.replace("Bleeding: 1%", "Bleeding: 2%"), "utf-8")
+    ready = replace(record, exchanges=tuple(bare)).ready_for(core(weighup.load("stroke.yaml")))
+    assert ready.exchanges[0].question.scales
+
+
+def test_an_emptied_parameter_lets_go_of_the_value_in_saved_answers(content, folder):
+    user = User(folder)
+    user.edit("stroke.yaml", {"parameter-0": "76", "parameter-1": "male"})
+    interview = weighup.Interview("stroke.yaml")
+    interview.answer(interview.ask(), "a")
+    interview.save("i.json")
+    user.edit("stroke.yaml", {"parameter-0": "60", "parameter-1": ""})
+    problem = resumed(open_record(folder / "i.json"), core(weighup.load("stroke.yaml"))).problem
+    assert {name: each.value for name, each in problem.parameters.items()} == {"age": 60, "sex": "female"}
+    assert "age" in open_offers(problem)

@@ -63,7 +63,10 @@ def test_renaming_a_criterion_keeps_the_answers(user):
     assert "Answers about “Rent” count for “Price”" in words(user.get(DECISION))
     assert "formerly: Rent" in text() and result().values == pytest.approx(before.values)
     answered(user.client, f"{DECISION}/questions", most=1)
-    assert "Rent" not in words(user.get(f"{DECISION}/result"))
+    page = user.get(f"{DECISION}/result")
+    assert "Rent" not in words(page)
+    bars = re.findall(r'(\d+)%[^<]*<progress max="100" value="([\d.]+)"', page.text)
+    assert bars and all(abs(float(shown) - float(length)) <= 3 for shown, length in bars)
     user.edit("flats.yaml", {"criterion-0-name": "Rent"})
     assert "formerly" not in text() and (result().answered, result().set_aside) == (2, 0)
 

@@ -158,7 +158,7 @@ class OptionAnalysis(Analysis):
 class Interview:
     """Asks one person about one problem. See docs/python.md for the settings."""
 
-    carried_over: tuple[str, ...] = ()  # on what `resume` did with the saved findings, parameters and name
+    carried_over: tuple[str, ...] = ()  # on what `resume` did with the saved findings, parameters and names
     _was_waiting: base.Question | None = None  # when it was saved, with what its levels meant then
 
     def __init__(
@@ -287,8 +287,10 @@ class Interview:
         day, moment = _day_and_moment(on or datetime.now().replace(microsecond=0))
         if isinstance(question, Mapping) and is_own_pair(question):
             asked = self._own_question(question, answer)
+            may_repeat = True  # an app's user may meet a pair again, and choose otherwise
         else:
             asked = self._core_question(question)
+            may_repeat = False
         if not asked:
             return
         self._core.answer(
@@ -298,6 +300,7 @@ class Interview:
             moment=moment,
             reason=reason,
             version=version_of(self._core.problem),
+            may_repeat=may_repeat,
         )
 
     def _core_question(self, question: object) -> base.Question:

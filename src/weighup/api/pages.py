@@ -15,8 +15,15 @@ from weighup.api.simulations import Simulation
 from weighup.errors import InputError
 from weighup.files import records
 from weighup.files.offers import variants
-from weighup.files.outputs import WORKBOOK_COMMENT, Output, check_output, check_output_folder, write_output
-from weighup.files.paths import checked_path
+from weighup.files.outputs import (
+    WORKBOOK_COMMENT,
+    Output,
+    check_output,
+    check_output_folder,
+    make_output_folder,
+    names_workbook,
+    write_output,
+)
 from weighup.files.simulations import open_simulation
 from weighup.files.spreadsheet_output import as_csv
 from weighup.files.storage import stored_format
@@ -43,7 +50,7 @@ class Report(Shown):
 
         Unless forced, it replaces only a report.
         """
-        if _is_workbook(path):
+        if names_workbook(path):
             self.save_tables(path, force=force)
         else:
             write_output(check_output(path, Output.REPORT, force), self._page.html(), Output.REPORT, force)
@@ -60,13 +67,10 @@ class Report(Shown):
         If one file may not be written, none is.
         """
         place = check_report_tables(folder, force)
-        if _is_workbook(place):
+        if names_workbook(place):
             write_output(place, workbook_of(self._page), Output.REPORT_WORKBOOK, force)
             return
-        try:
-            place.mkdir(exist_ok=True)
-        except OSError as error:
-            raise InputError(f"{folder}: cannot be made: {error.strerror}") from None
+        make_output_folder(place)
         tables = {
             check_output(place / _file_name(title), Output.REPORT_TABLE, force): columns
             for title, columns in self._page.tables().items()
@@ -83,16 +87,12 @@ def workbook_of(page: "Page") -> bytes:
 
 def check_report_page(path: str | Path, force: bool) -> Path:
     """Raises InputError unless `Report.save` may write there."""
-    return check_output(path, Output.REPORT_WORKBOOK if _is_workbook(path) else Output.REPORT, force)
+    return check_output(path, Output.REPORT_WORKBOOK if names_workbook(path) else Output.REPORT, force)
 
 
 def check_report_tables(path: str | Path, force: bool) -> Path:
     """Raises InputError unless `Report.save_tables` may write there."""
-    return check_report_page(path, force) if _is_workbook(path) else check_output_folder(path)
-
-
-def _is_workbook(path: str | Path) -> bool:
-    return checked_path(path).suffix.lower() == ".xlsx"
+    return check_report_page(path, force) if names_workbook(path) else check_output_folder(path)
 
 
 def _rows(columns: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
@@ -145,11 +145,12 @@ def publish(
     **settings: Any,
 ) -> dict[str, Any]:
     """Writes a decision aid, and says what it holds. Other keywords are settings."""
-    from weighup.presentation.aid.advice import advice_for
+    from weighup.presentation.aid.advice import advice_for, advice_on_offers
     from weighup.presentation.aid.page import build_aid
 
     _check_offer(offer or {})
-    problems, offers = variants(core_problem(problem, prior), offer or {})
+    subject = core_problem(problem, prior)
+    problems, offers = variants(subject, offer or {})
     translation = open_language(language)
     check_output(path, Output.AID, force)
     aid = build_aid(problems, offers, settings_for(problems[0], settings), translation, progress)
@@ -159,7 +160,7 @@ def publish(
         "bytes": len(aid.html.encode(errors="replace")),
         "questions": len(aid.questions),
         "samples": samples,
-        "advice": advice_for(aid.kits[0].problem),
+        "advice": [*advice_on_offers(subject, offer or {}), *advice_for(aid.kits[0].problem)],
     }
 
 

@@ -13,7 +13,14 @@ from weighup.api.priors import Prior, described_prior
 from weighup.api.problems import Problem, core_problem
 from weighup.api.tradeoffs import EVERYONE, Tradeoff, of_group
 from weighup.errors import InputError, unknown
-from weighup.files.outputs import Output, check_output, check_output_folder, write_output
+from weighup.files.outputs import (
+    Output,
+    check_output,
+    check_output_folder,
+    make_output_folder,
+    names_workbook,
+    write_output,
+)
 from weighup.files.spreadsheet_output import as_csv
 from weighup.files.workbook_output import as_workbook
 from weighup.numerics import Array
@@ -209,13 +216,10 @@ class Population(Shown):
     def save_tables(self, path: str | Path, *, force: bool = False) -> None:
         """As one new workbook if the name ends in .xlsx, and otherwise as CSV files in that folder."""
         place = check_tables_output(path, force)
-        if _is_workbook(place):
+        if names_workbook(place):
             write_output(place, as_workbook(self.tables()), None, force)
             return
-        try:
-            place.mkdir(exist_ok=True)
-        except OSError as error:
-            raise InputError(f"{path}: cannot be made: {error.strerror}") from None
+        make_output_folder(place)
         for name, rows in self.tables().items():
             text = as_csv(list(rows[0]), (list(row.values()) for row in rows))
             write_output(place / f"{name}.csv", text, Output.REPORT_TABLE, force)
@@ -246,16 +250,12 @@ def check_tables_output(path: str | Path, force: bool) -> Path:
     """Raises InputError unless a population's tables may be saved there."""
     from weighup.presentation.population.tables import NAMES
 
-    if _is_workbook(Path(path)):
+    if names_workbook(path):
         return check_output(path, None, force)
     folder = check_output_folder(path)
     for file in filter(Path.exists, (folder / f"{name}.csv" for name in NAMES)):
         check_output(file, Output.REPORT_TABLE, force)
     return folder
-
-
-def _is_workbook(path: Path) -> bool:
-    return path.suffix.lower() == ".xlsx"
 
 
 def _check_keywords(sheet: Mapping[str, Any], others: Sequence[str]) -> None:

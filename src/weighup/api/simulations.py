@@ -118,6 +118,4 @@ def _settings(problem: core.Problem, stated: Mapping[str, Any]) -> Settings:
     if not _is_study(problem):
         return settings_for(problem, stated)
     plan = read_plan(problem.document["study"], Faults(problem.title))
-    stated = {name: value for name, value in stated.items() if value is not None}
-    checks = plan.checks.questions and stated.get("method", "auto") == "auto"
-    return settings_for(problem, {**plan.settings, "checks": checks, **stated})
+    return plan.settings_on(problem, stated)

@@ -11,8 +11,10 @@ from weighup.cli.options import (
     problem_options,
     say_how_it_was_read,
     setting_options,
+    stated,
 )
 from weighup.cli.output import printable, working
+from weighup.errors import InputError
 
 
 @click.command()
@@ -43,7 +45,13 @@ def report(
     check_report_page(output, force)
     if tables:
         check_report_tables(tables, force)
-    subject = source if stored_format(Path(source)) == FORMAT else open_interview(source, options)
+    is_simulation = stored_format(Path(source)) == FORMAT
+    if is_simulation and stated(options):
+        raise InputError(
+            f"{source}: holds a finished simulation, which options about the problem or its settings "
+            "cannot change; give them to simulate"
+        )
+    subject = source if is_simulation else open_interview(source, options)
     if isinstance(subject, api.Interview):
         say_how_it_was_read(subject.problem)
     with working("Writing the report"):

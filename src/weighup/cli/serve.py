@@ -52,6 +52,7 @@ def serve(source: str, database: str, port: int, host: str, behind_proxy: bool, 
     from weighup.files.faults import Faults
     from weighup.files.study_section import read_plan
     from weighup.files.translations import open_language
+    from weighup.presentation.aid.advice import advice_on_offers
     from weighup.presentation.descriptions import description_of
     from weighup.study.study import Study
     from weighup.study.web.pacing import run_paced
@@ -62,7 +63,7 @@ def serve(source: str, database: str, port: int, host: str, behind_proxy: bool, 
     language = open_language(section.language, Path(source).parent)
     study = Study.start(database, problem, stated(options))
     say_how_it_was_read(Problem(study.problem))
-    for advice in description_of(study.problem).advice_on_risks():
+    for advice in (*advice_on_offers(study.problem), *description_of(study.problem).advice_on_risks()):
         click.echo(printable(advice), err=True)
     server = listening(study, language, host, port, behind_proxy)
     bound = getattr(server, "effective_port", None) or server.effective_listen[0][1]

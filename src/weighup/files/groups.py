@@ -58,11 +58,16 @@ def records_in(name: str | Path) -> list[Record]:
     path = checked_path(name)
     if not path.is_dir():
         return [records.open_record(path)]
-    return [records.open_record(each) for each in sorted(path.glob("*")) if _is_interview(each)]
+    return [records.open_record(each) for each in interviews_in(path)]
+
+
+def interviews_in(folder: Path) -> list[Path]:
+    """Its files that are saved interviews."""
+    return [each for each in sorted(folder.glob("*")) if _is_interview(each)]
 
 
 def _is_interview(path: Path) -> bool:
-    """Raises InputError if it may have been one, since no member may be left out unnoticed."""
+    """Raises InputError if it may have been one, since nobody may be left out unnoticed."""
     if path.name.startswith(".") or path.suffix.lower() != ".json" or path.is_dir():
         return False
     start = first_bytes(path)

@@ -91,6 +91,19 @@ def check_output_folder(name: str | Path) -> Path:
     return folder
 
 
+def make_output_folder(folder: Path) -> None:
+    """Unless it is there already."""
+    try:
+        folder.mkdir(exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be made: {error.strerror}") from None
+
+
+def names_workbook(name: str | Path) -> bool:
+    """Whether an output of this name is to be a workbook."""
+    return checked_path(name).suffix.lower() == ".xlsx"
+
+
 def write_output(
     name: str | Path,
     content: str | bytes | Iterable[str],

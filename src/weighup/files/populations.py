@@ -11,6 +11,7 @@ import numpy as np
 from weighup.errors import InputError, listed
 from weighup.files import records
 from weighup.files.choice_data.reader import joined, read_experiment
+from weighup.files.groups import interviews_in
 from weighup.files.offers import with_parameters
 from weighup.files.paths import checked_path
 from weighup.files.storage import stored_format
@@ -67,7 +68,7 @@ def _saved_in(source: Any) -> list[Saved]:
         return [_saved(source, None)]
     paths = [checked_path(source)]
     if paths[0].is_dir():
-        paths = [each for each in sorted(paths[0].glob("*.json")) if stored_format(each) == records.FORMAT]
+        paths = interviews_in(paths[0])
     return [_saved(records.open_record(path), path.resolve()) for path in paths]
 
 

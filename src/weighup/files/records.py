@@ -18,7 +18,7 @@ from weighup.files.heading import LONGEST_VERSION
 from weighup.files.key_order import in_order, key_order
 from weighup.files.priors import read_saved_prior, with_prior
 from weighup.files.problems import build_problem
-from weighup.files.renames import FirstNames, first_names, new_names, with_new_names
+from weighup.files.renames import FirstNames, first_names, names_in, new_names, with_new_names
 from weighup.files.storage import read_json
 from weighup.files.stored_questions import read_question
 from weighup.files.tree_section import leaves_of
@@ -89,6 +89,7 @@ class Record:
     digest: str = ""  # of its problem, likewise
     holds_problem: bool = True  # a state's document is only a sketch
     renamed_to: FirstNames | None = None  # the criteria that its questions name, if not its document's
+    renames: tuple[tuple[str, str], ...] = ()  # the old and new name of each that is still there
 
     def problem(self) -> Problem:
         if not self.holds_problem:
@@ -100,7 +101,7 @@ class Record:
     ) -> tuple[Problem, list[str]]:
         """A revision or its own problem, with the saved prior, findings and parameters, and any new ones.
 
-        The sentences say what became of the saved findings and parameters.
+        The sentences say what became of the saved findings and parameters, and of renamed criteria.
         """
         if revised:
             self.ready_for(revised)  # another problem is refused as such, before its prior or findings misfit
@@ -124,7 +125,10 @@ class Record:
                     raise
                 raise InputError(f"{error}\n{sentences[0]}") from None
             problem = replace(rebuilt, guesses=revised.guesses) if revised else rebuilt
-        return problem, [*sentences, *(line for each in sections.values() for line in each.changes())]
+        sentences += [line for each in sections.values() for line in each.changes()]
+        renames = self.in_names_of(problem).renames if self.exchanges else ()
+        sentences += [f"Renamed: answers about {old} now count for {new}." for old, new in renames]
+        return problem, sentences
 
     def _with_saved_prior(self, problem: Problem) -> Problem:
         """Unless it has a learned prior of its own."""
@@ -147,14 +151,17 @@ class Record:
     def in_names_of(self, problem: Problem) -> "Record":
         """With its questions about the criteria that a revision has renamed."""
         after = first_names(problem.document)
-        names = new_names(self.renamed_to or first_names(self.document), after)
+        before = self.renamed_to or first_names(self.document)
+        asked = names_in([*(each.question for each in self.exchanges), self.pending])
+        names = new_names(before, after, asked)
         if not names:
             return self
         exchanges = tuple(
             replace(each, question=with_new_names(each.question, names)) for each in self.exchanges
         )
         pending = self.pending and with_new_names(self.pending, names)
-        return replace(self, exchanges=exchanges, pending=pending, renamed_to=after)
+        renames = (*self.renames, *((old, new) for old, new in names.items() if new in after))
+        return replace(self, exchanges=exchanges, pending=pending, renamed_to=after, renames=renames)
 
     def ready_for(self, problem: Problem) -> "Record":
         """Fit to be judged against a revision of its problem. Raises InputError for another problem."""
@@ -165,11 +172,13 @@ class Record:
             isinstance(each, Comparison) and not each.scales for each in (*questions, self.pending)
         )
         if lacks_scales and self.holds_problem and _differ(levels, problem.document):
-            original = build_problem(levels, Faults(f"{self.source}, in its problem"))
+            original = build_problem(
+                levels | _behind_levels(self.document), Faults(f"{self.source}, in its problem")
+            )
             record = self.asked_about(original.decision)
         record = record.in_names_of(problem)
         applying = sum(not each.question.misfit(problem.decision) for each in record.exchanges)
-        is_revision = record.renamed_to or _is_revision(self.document, problem.document)
+        is_revision = record.renames or _is_revision(self.document, problem.document)
         if applying < len(questions) and not is_revision:
             share = "few" if applying else "none"
             raise InputError(
@@ -225,6 +234,14 @@ class Record:
                 f"leave out the name to go on as {self.name!r}, or start from the problem with another file"
             )
         return name or self.name
+
+
+def _behind_levels(document: Mapping[str, Any]) -> dict[str, Any]:
+    """What a table's cells need in order to be read. The rest of `set` is about its prior."""
+    sections = {key: document[key] for key in ("missing", "parameters") if key in document}
+    declared = document.get("parameters") or {}
+    stated = {name: value for name, value in (document.get("set") or {}).items() if name in declared}
+    return sections | ({"set": stated} if stated else {})
 
 
 def _differ(sections: Mapping[str, Any], document: Mapping[str, Any]) -> bool:

@@ -9,7 +9,9 @@ from pydantic import Field
 
 from weighup.errors import InputError, unknown
 from weighup.files.faults import Faults, Section
-from weighup.methods import settings_from
+from weighup.methods import settings_for, settings_from
+from weighup.policies.settings import Settings
+from weighup.problem import Problem
 
 PANEL_BLANK = "{panel_id}"
 
@@ -68,6 +70,12 @@ class Plan:
     exits: ExitsSection
     checks: ChecksSection
     covariates: Mapping[str, CovariateQuestion]
+
+    def settings_on(self, problem: Problem, stated: Mapping[str, Any]) -> Settings:
+        """Those that it is served with. `stated` ones come before the problem file's."""
+        stated = {name: value for name, value in stated.items() if value is not None}
+        checks = self.checks.questions and stated.get("method", "auto") == "auto"
+        return settings_for(problem, {**self.settings, "checks": checks, **stated})
 
 
 def read_plan(data: Any, faults: Faults) -> Plan:

@@ -1,6 +1,7 @@
 """The settings that every interview has. A policy with more of its own extends them."""
 
 import math
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
@@ -59,7 +60,7 @@ def _checked_kinds(stated: object) -> tuple[str, ...]:
 def check_number(name: str, value: Any, most: float = math.inf, *, whole: bool = False) -> None:
     """Raises InputError unless it is a finite number from 0 to `most`."""
     is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
-    if not (is_number and 0 <= value <= most and value < math.inf):
+    if not (is_number and 0 <= value <= most and (whole or value <= sys.float_info.max)):
         number = "a whole number" if whole else "a number"
         reach = f"from 0 to {most}" if most < math.inf else "of at least 0"
-        raise InputError(f"{name} is {value!r}; expected {number} {reach}")
+        raise InputError(f"{name} is {value!r:.60}; expected {number} {reach}")

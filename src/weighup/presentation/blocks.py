@@ -1,7 +1,7 @@
 """The pieces that a page of text is made of, whatever shows it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -10,6 +10,7 @@ class Grid:
 
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
+    shares: Mapping[int, Sequence[float]] = field(default_factory=dict)  # from 0 to 1, by column, for bars
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,10 @@ def learned_blocks(learned: Learned, people: Array, criteria: Sequence[Criterion
     ]
     if prior.covariate:
         facts.append(f"It depends on {prior.covariate}: {joined(list(prior.bands))}. Choose with --set.")
+    if len(prior.names) > MOST_ROWS:
+        facts.append(
+            f"The table shows the first {MOST_ROWS} of {len(prior.names):,}. The prior has them all."
+        )
     rows = [
         [name, number(row.mean(), 3), span(*(number(end, 3) for end in np.quantile(row, [0.05, 0.95])))]
         for name, row in zip(prior.names[:MOST_ROWS], people.astype(float), strict=False)
@@ -47,6 +51,8 @@ def learned_blocks(learned: Learned, people: Array, criteria: Sequence[Criterion
             if deviation > NO_SPREAD or NO_SPREAD < mean < 1 - NO_SPREAD
         ]
         sentence = "What each level is worth, from 0% for a person's worst level to 100% for their best."
+        if len(prior.curves) > MOST_LISTED:
+            sentence += f" The table shows the first {MOST_LISTED} of {len(prior.curves):,} curves."
         grid = Grid(["Criterion", "Level", "Mean", "Standard deviation"], rows)
         blocks.append(Block("Their curves", [sentence], grid))
     return blocks

@@ -190,6 +190,8 @@ def change_text(criterion: Criterion, change: float) -> str:
     if criterion.unit in CURRENCIES:
         return money(max(round(change, 2), 0.01), criterion.unit)
     if criterion.percent and not criterion.risk:
+        if change == 0.01:
+            return _("1 percentage point")
         return _("{count} percentage points").format(count=number(100 * change, 2))
     return level_text(criterion, max(change, 1e-6) if criterion.risk else change)
 

@@ -101,4 +101,7 @@ def _options_grid(reasons: Reasons) -> Grid:
         name = reasons.name(strategy)
         outcome = result.categories[name] if goal == "sort" else share(result.chances[strategy])
         rows.append([name, reasons.value(result.means[strategy]), outcome])
-    return Grid([_("Option"), _("Value"), _("Group") if goal == "sort" else _("Chance of best fit")], rows)
+    if goal == "sort":
+        return Grid([_("Option"), _("Value"), _("Group")], rows)
+    chances = [float(result.chances[strategy]) for strategy in result.order[:most]]
+    return Grid([_("Option"), _("Value"), _("Chance of best fit")], rows, {2: chances})

@@ -35,9 +35,9 @@ def weights_block(result: Result) -> Block:
         ]
         for part in parts
     ]
-    return Block(
-        _("Weights of the branches"), sentences, Grid([_("Branch"), _("Weight"), _("90% interval")], rows)
-    )
+    weights = [part.weight.mean for part in parts]
+    grid = Grid([_("Branch"), _("Weight"), _("90% interval")], rows, {1: weights})
+    return Block(_("Weights of the branches"), sentences, grid)
 
 
 def options_block(result: Result, most: int = MOST_OPTIONS) -> Block:

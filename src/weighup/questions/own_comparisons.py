@@ -1,5 +1,6 @@
 """Comparisons that a caller makes up, such as the two products that someone clicked between."""
 
+import sys
 from collections.abc import Collection, Mapping
 from numbers import Real
 from typing import Any
@@ -97,9 +98,10 @@ def _position(criterion: Criterion, level: object) -> float:
         return criterion.position(str(level))
     if isinstance(level, bool) or not isinstance(level, Real):
         raise InputError(f"{criterion.name!r} is {level!r:.60}; expected a number")
-    if not abs(float(criterion.value(np.array(float(level))))) <= BEYOND:  # NaN fails this too
+    is_finite = abs(level) <= sys.float_info.max  # type: ignore[operator]  # NaN fails this too
+    if not is_finite or abs(float(criterion.value(np.array(float(level))))) > BEYOND:
         raise InputError(
-            f"{criterion.name!r} is {level}, far outside its range, "
+            f"{criterion.name!r} is {level!s:.60}, far outside its range, "
             f"{criterion.worst:g} to {criterion.best:g}; check its unit"
         )
     return float(level)

@@ -154,9 +154,9 @@ def run(
     """Everyone's course. The first `records` people also keep their raw answers."""
     import joblib
 
-    if style not in STYLES:
+    if not isinstance(style, str) or style not in STYLES:
         raise InputError(unknown("way of answering", style, STYLES))
-    if crowd not in CROWDS:
+    if not isinstance(crowd, str) or crowd not in CROWDS:
         raise InputError(unknown("crowd", crowd, CROWDS))
     if workers is not None and not (isinstance(workers, Integral) and workers >= 1):
         raise InputError(f"workers is {workers!r}; expected at least 1, as a whole number")

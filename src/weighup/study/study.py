@@ -20,7 +20,7 @@ from weighup.files.problems import build_problem, with_ranges_held
 from weighup.files.stored_questions import read_question
 from weighup.files.study_section import CovariateQuestion, read_plan
 from weighup.interview import Stage
-from weighup.methods import settings_for, settings_from
+from weighup.methods import settings_from
 from weighup.policies.settings import Settings
 from weighup.problem import Problem
 from weighup.questions.base import Exchange, Question
@@ -85,8 +85,7 @@ class Study:
     def start(cls, address: str, problem: Problem, stated: Mapping[str, Any]) -> "Study":
         """Founds the study, or goes on with it. `stated` settings come before the problem file's."""
         plan = read_plan(problem.document.get("study"), Faults(problem.title))
-        checks = plan.checks.questions and stated.get("method", "auto") == "auto"
-        settings = settings_for(problem, {**plan.settings, "checks": checks, **stated})
+        settings = plan.settings_on(problem, stated)
         if set(settings.questions) & set(RATING_KINDS):
             raise InputError("a study asks only for choices, not for swing ratings")
         Stage.first(problem, settings)  # bad settings must not be frozen

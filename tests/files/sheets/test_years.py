@@ -12,6 +12,7 @@ from workbooks import workbook
 import weighup
 from weighup.errors import InputError
 from weighup.files.offers import variants
+from weighup.files.sheets.years.fields import label_of
 
 PSA = """draw,strategy,Full health,Stroke,Bleeding
 1,Warfarin,9.1,0.4,0.25
@@ -305,3 +306,8 @@ def test_the_command_line_gives_the_same_from_a_converted_file(load):
         for source in (["psa.csv", "--years"], ["psa.yaml"])
     )
     assert sheet == converted
+
+
+def test_a_label_keeps_its_thousands():
+    cells = ("20,000", "20.000", "20.0", "20,00")
+    assert [label_of(cell) for cell in cells] == ["20,000", "20.000", "20", "20"]

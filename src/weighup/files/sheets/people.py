@@ -50,6 +50,7 @@ def read_people(
             if None not in found:
                 used = [column for column in found if column is not None]
                 _refuse_choices(grid, header, used)
+                _refuse_twins(grid, header, used)
                 return _checked(*_wide(grid, header, used, problem, by, decimal), grid, problem)
             if (long := _long(grid, header, keys, by, decimal)) is not None:
                 return _checked(*long, grid, problem)
@@ -72,6 +73,17 @@ def _refuse_choices(grid: SheetGrid, header: int, values: list[int]) -> None:
             f"{grid.source}, row {header + 1}: heads a table of choices, since {sign}. Choices in a table "
             "cannot be fitted; give a row of weights or utilities for each person, or saved interviews"
         )
+
+
+def _refuse_twins(grid: SheetGrid, header: int, used: list[int]) -> None:
+    headings = [_key(cell) for cell in grid.rows[header]]
+    for column in used:
+        twins = [other for other, heading in enumerate(headings) if heading == headings[column]]
+        if headings[column] and len(twins) > 1:
+            raise InputError(
+                f"{grid.source}, {grid.at(header, twins[1])}: {text_of(grid.rows[header][column])!r} heads "
+                "an earlier column too; rename or delete the one that should not be read"
+            )
 
 
 def _wide_columns(headings: list[str], keys: list[str]) -> list[int | None]:
@@ -125,6 +137,7 @@ def _covariate(grid: SheetGrid, header: int, rows: Sequence[int], by: str | None
     headings = [_key(cell) for cell in grid.rows[header]]
     if _key(by) not in headings:
         raise InputError(f"{grid.source}: {unknown('column', by, map(text_of, grid.rows[header]))}")
+    _refuse_twins(grid, header, [headings.index(_key(by))])
     cells = (grid.rows[row][headings.index(_key(by))] for row in rows)
     return np.array(["" if is_blank(cell) else text_of(cell) for cell in cells])
 
@@ -209,6 +222,7 @@ def _long(
     value = _value_column(grid, header, named, by)
     if value is None:
         return None
+    _refuse_twins(grid, header, [value])
     notes = [f"Read each row as one person's value, from the column {text_of(grid.rows[header][value])!r}."]
     subjects = {row: grid.rows[row][named] for row in _body(grid, header, [value])}
     if others := dict.fromkeys(subject for subject in subjects.values() if _key(subject) not in index):

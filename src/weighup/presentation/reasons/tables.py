@@ -144,7 +144,8 @@ class TableReasons(Reasons):
             name = steps.criterion.name
             mean, low, high = map(rounded_percent, estimates[name])
             rows.append([name, swing_text(steps), self.marked(name, mean), span(low, high)])
-        return Grid([_("Criterion"), _("Change"), _("Weight"), _("90% interval")], rows)
+        weights = [estimates[name].mean for name, *_cells in rows]
+        return Grid([_("Criterion"), _("Change"), _("Weight"), _("90% interval")], rows, {2: weights})
 
 
 def _compared(table: Table, column: int, *options: int) -> str:

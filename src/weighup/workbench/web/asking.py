@@ -14,7 +14,7 @@ from weighup.files.translations import open_language
 from weighup.language import speaking
 from weighup.presentation.html import render
 from weighup.presentation.problems import option_names
-from weighup.presentation.questions import practice_question, worded
+from weighup.presentation.questions import practice_question, worded_in_turn
 from weighup.presentation.results import summary
 from weighup.questions.base import LONGEST_REASON, Question
 from weighup.workbench.committee import OWN
@@ -80,16 +80,11 @@ def start_again(name: str) -> Any:
 
 
 def _question_page(template: str, sitting: Sitting, question: Question, **values: Any) -> str:
-    stage, decision = sitting.stage, sitting.core.problem.decision
-    wording = worded(question, decision)
-    earlier = [each.question for each in stage.exchanges[stage.begun_at :]]
-    if earlier and not earlier[-1].misfit(decision):
-        wording = wording.after(worded(earlier[-1], decision))
     return page(
         template,
-        wording=wording,
+        wording=worded_in_turn(question, sitting.stage),
         token=sitting.token(question),
-        stage=stage,
+        stage=sitting.stage,
         moved="moved" in request.args,
         afresh="afresh" in request.args,
         longest_reason=LONGEST_REASON,

@@ -19,6 +19,7 @@ from weighup.numerics import Array
 READ_AS = ("draw", "strategy", "subgroup", "state", "burden", "states", "years")
 CELLS_TO_JUDGE = 200  # the first show what a column holds, so a long sheet costs no more
 WHOLE_NUMBER = re.compile(r"(\d{1,15})(?:[.,]0+)?")
+THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]000")  # 20,000 may not be 20, so it stays as it is written
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +95,8 @@ class SheetColumn:
 def label_of(cell: SheetCell) -> str:
     """Draw 1 is draw 1.0."""
     text = " ".join(text_of(cell).split())
-    return match[1] if (match := WHOLE_NUMBER.fullmatch(text)) else text
+    match = WHOLE_NUMBER.fullmatch(text)
+    return match[1] if match and not THOUSANDS.fullmatch(text) else text
 
 
 def fields_of(grid: SheetGrid) -> list[SheetColumn]:
