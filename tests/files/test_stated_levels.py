@@ -47,5 +47,7 @@ def test_any_other_is_refused(test, unit, cause):
 def test_a_point_that_may_mark_thousands_is_refused():
     with pytest.raises(weighup.InputError, match=r"write 12000, or 12\.0000 if"):
         ruled_out("Cost > 12.000 €", "€")
+    with pytest.raises(weighup.InputError, match="write 1500"):
+        ruled_out("Cost > 1.500", "", costs=(900, 1_400, 20_000))
     assert ruled_out("Cost > 12.000", "", costs=(7.8, 11.9, 12.5)) == ["C"]
     assert ruled_out("Cost > 12.0000", "", costs=(7, 11, 12_500)) == ["C"]

@@ -272,3 +272,4 @@ def test_an_emptied_parameter_lets_go_of_the_value_in_saved_answers(content, fol
     problem = resumed(open_record(folder / "i.json"), core(weighup.load("stroke.yaml"))).problem
     assert {name: each.value for name, each in problem.parameters.items()} == {"age": 60, "sex": "female"}
     assert "age" in open_offers(problem)
+    assert user.edit("stroke.yaml", {"parameter-0": "20"}).json["faulty"] == ["parameter-0"]

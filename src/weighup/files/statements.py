@@ -172,17 +172,14 @@ def _plainly(text: str, criterion: Criterion) -> str:
     if not match or criterion.percent or (criterion.unit and match["sign"] not in criterion.unit):
         return text
     digits = match["digits"].replace(",", "")
-    if DOTTED_THOUSANDS.fullmatch(digits) and _fits(whole := digits.replace(".", ""), criterion):
+    whole = digits.replace(".", "")
+    size = max(abs(criterion.worst), abs(criterion.best))
+    if DOTTED_THOUSANDS.fullmatch(digits) and abs(float(whole)) <= size * THOUSANDS_REACH:
         raise InputError(f"{digits} is ambiguous; write {whole}, or {digits}0 if the point marks decimals")
     could_be_decimal = match["digits"].count(",") == 1 and "." not in digits
     has_telling_sign = any(sign in text for sign in "£$¥")  # these are not written with a decimal comma
-    return digits if not could_be_decimal or _fits(digits, criterion) or has_telling_sign else text
-
-
-def _fits(digits: str, criterion: Criterion) -> bool:
-    """Whether the number is of about the size of the criterion's levels."""
-    size = max(abs(criterion.worst), abs(criterion.best))
-    return size / THOUSANDS_REACH <= abs(float(digits)) <= size * THOUSANDS_REACH
+    fits_the_range = size / THOUSANDS_REACH <= abs(float(digits)) <= size * THOUSANDS_REACH
+    return digits if not could_be_decimal or fits_the_range or has_telling_sign else text
 
 
 def check_scale(level: float, percent: bool, criterion: Criterion) -> None:

@@ -102,7 +102,7 @@ class Fields:
     def field_at(self, fault: Fault) -> tuple[str, dict[str, Any]]:
         """The field that a fault is about, or "", and the query of the page that has it."""
         for number, parameter in enumerate(self.parameters):
-            if fault.place[:2] == ("set", parameter.name):
+            if fault.place[:2] in (("set", parameter.name), ("parameters", parameter.name)):
                 return f"parameter-{number}", {}
         name = "-".join(map(str, fault.place[:2]))
         return (name if name in self else ""), {}

@@ -60,7 +60,7 @@ class ModelFields(Fields):
             if place[:2] == ("given", node.name):
                 return f"finding-{number}", {}
         shared_field, _ = super().field_at(fault)
-        if place[:1] == ("set",) and shared_field:
+        if place[:1] in (("set",), ("parameters",)) and shared_field:
             return shared_field, {}
         for number, utility in enumerate(self.utilities):
             if place[1:2] == (utility.name,):

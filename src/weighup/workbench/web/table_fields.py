@@ -146,7 +146,7 @@ class TableFields(Fields):
                 named = [columns[folded(part)] for part in path[::2] if folded(part) in columns]
                 name = self._setting_at(f"criterion-{named[-1]}", fault) if named else ""
                 return name, {"view": "criteria"}
-            case ("set", *_):
+            case ("set" | "parameters", *_):
                 return super().field_at(fault)
             case ("cost", *_):
                 return "cost", {"view": "criteria"}
