@@ -10,6 +10,7 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 import statistics
 import sys
 import warnings
+from functools import partial
 
 import numpy as np
 import pairwise_gp
@@ -19,6 +20,7 @@ from scipy.linalg import null_space
 import weighup
 
 SAMPLES = 10_000
+REGIONS = 5
 
 
 def row(work, peer, theirs, ours, target):
@@ -26,7 +28,7 @@ def row(work, peer, theirs, ours, target):
     return {"Work": work, "Against": peer, **times, "Ratio": f"{theirs / ours:,.1f}x", "Target": f"{target}x"}
 
 
-def time_for_independent_samples(draw, runs=40):
+def time_for_independent_samples(draw, runs=100):
     """Seconds for 10,000 effective samples, judged by how much the mean varies from run to run."""
     found = [draw(0)]
     taken = seconds(lambda: found.extend(draw(seed) for seed in range(1, runs))) / (runs - 1)
@@ -36,37 +38,36 @@ def time_for_independent_samples(draw, runs=40):
 
 
 def sampler():
+    """For each size, the region on which our lead is least."""
+    for criteria in (5, 6, 7, 8, 10, 20):
+        times = [sampling_times(criteria, seed) for seed in range(REGIONS)]
+        peer, ours = min(times, key=lambda pair: pair[0] / pair[1])
+        yield row(f"10,000 effective samples, {criteria} criteria", "hopsy", peer, ours, 10)
+
+
+def sampling_times(criteria, region_seed):
+    """hopsy's and ours, on a region that two answers for each criterion would leave."""
     with warnings.catch_warnings(action="ignore"):
         import hopsy
-    for criteria in (5, 10, 20):
-        random = np.random.default_rng(criteria)
-        truth, rows = random.dirichlet(np.ones(criteria)), []
-        for first, second in (random.permutation(criteria)[:2] for _ in range(2 * criteria)):
-            stated = truth[first] / truth[second] * random.lognormal(0, 0.5)
-            wall = np.eye(criteria)[first] - stated * np.eye(criteria)[second]
-            rows.append(wall if wall @ truth < 0 else -wall)
-        basis, walls = null_space(np.ones((1, criteria))), np.vstack([rows, -np.eye(criteria)])
-        region = hopsy.round(hopsy.Problem(walls @ basis, -walls.mean(axis=1)))
-        start = hopsy.compute_chebyshev_center(region).ravel()
-        chain = hopsy.MarkovChain(region, hopsy.UniformCoordinateHitAndRunProposal, starting_point=start)
+    random = np.random.default_rng([criteria, region_seed])
+    truth, rows = random.dirichlet(np.ones(criteria)), []
+    for first, second in (random.permutation(criteria)[:2] for _ in range(2 * criteria)):
+        stated = truth[first] / truth[second] * random.lognormal(0, 0.5)
+        wall = np.eye(criteria)[first] - stated * np.eye(criteria)[second]
+        rows.append(wall if wall @ truth < 0 else -wall)
+    basis, walls = null_space(np.ones((1, criteria))), np.vstack([rows, -np.eye(criteria)])
+    region = hopsy.round(hopsy.Problem(walls @ basis, -walls.mean(axis=1)))
+    start = hopsy.compute_chebyshev_center(region).ravel()
+    chain = hopsy.MarkovChain(region, hopsy.UniformCoordinateHitAndRunProposal, starting_point=start)
 
-        def theirs(sweeps, chain=chain, basis=basis):
-            return lambda seed: (
-                hopsy.sample(chain, hopsy.RandomNumberGenerator(seed), 1000, sweeps * len(basis))[1][0]
-                @ basis.T
-            )
+    def theirs(sweeps, seed):
+        return hopsy.sample(chain, hopsy.RandomNumberGenerator(seed), 1000, sweeps * criteria)[1][0] @ basis.T
 
-        def ours(seed, rows=rows):
-            return weighup.sample_weights(rows, np.zeros(len(rows)), size=SAMPLES, seed=seed)
+    def ours(seed):
+        return weighup.sample_weights(rows, np.zeros(len(rows)), size=SAMPLES, seed=seed)
 
-        peer = min(time_for_independent_samples(theirs(sweeps)) for sweeps in (2, 5, 12))
-        yield row(
-            f"10,000 effective samples, {criteria} criteria",
-            "hopsy",
-            peer,
-            time_for_independent_samples(ours),
-            10,
-        )
+    peer = min(time_for_independent_samples(partial(theirs, sweeps)) for sweeps in (2, 5, 12))
+    return peer, time_for_independent_samples(ours)
 
 
 def step():
