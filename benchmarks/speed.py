@@ -9,6 +9,7 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 import statistics
 import sys
+import time
 import warnings
 from functools import partial
 
@@ -30,11 +31,16 @@ def row(work, peer, theirs, ours, target):
 
 def time_for_independent_samples(draw, runs=100):
     """Seconds for 10,000 effective samples, judged by how much the mean varies from run to run."""
-    found = [draw(0)]
-    taken = seconds(lambda: found.extend(draw(seed) for seed in range(1, runs))) / (runs - 1)
-    found = np.array(found)
-    effective = 1 / np.mean(found.mean(axis=1).var(axis=0, ddof=1) / found.var(axis=(0, 1)))
-    return taken * SAMPLES / min(effective, found.shape[1])
+    draw(0)
+    taken, means, variances = 0.0, [], []
+    for seed in range(runs):
+        start = time.perf_counter()
+        found = draw(seed)
+        taken += time.perf_counter() - start
+        means.append(found.mean(axis=0))
+        variances.append(found.var(axis=0))
+    effective = 1 / np.mean(np.var(means, axis=0, ddof=1) / np.mean(variances, axis=0))
+    return taken / runs * SAMPLES / min(effective, len(found))
 
 
 def sampler():
@@ -191,7 +197,8 @@ def smaa():
         "options": options,
         "classic": True,
     }
-    problem, random = weighup.from_dict(content), np.random.default_rng(0)
+    random = np.random.default_rng(0)
+    problems = [weighup.from_dict(content) for _ in range(20)]  # a problem that is used again keeps its work
 
     def cells(size):
         return random.beta(counts + 1, 101 - counts, (size, 8, 5))
@@ -217,10 +224,10 @@ def smaa():
         return np.min(entropies)
 
     def rule():
-        return weighup.Interview(problem, method="valkenhoef", stopping="absolute").result().details
+        return weighup.Interview(problems.pop(), method="valkenhoef", stopping="absolute").result().details
 
     rule()
-    ours = seconds(lambda: weighup.analyze(problem).to_dict(), 15)
+    ours = seconds(lambda: weighup.analyze(problems.pop()).to_dict(), 15)
     yield row("SMAA with confidence factors, 8 × 5", "NumPy", seconds(plain_smaa, 15), ours, 3)
     yield row("The absolute rule over 10,000 weights", "NumPy", seconds(plain_rule, 3), seconds(rule, 3), 3)
 
