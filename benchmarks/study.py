@@ -123,8 +123,9 @@ def loop():
         with urlopen(f"http://127.0.0.1:{port}/api/interviews{path}", json.dumps(body).encode()) as response:
             return json.load(response)
 
+    crowd = crowd_for(problem._core, "mixed", 500, random, Ratings(people))
     with serving("problem.yaml") as (_, port):
-        for person in crowd_for(problem._core, "mixed", 500, random, Ratings(people)):
+        for person in crowd:
             state, manner = call("", {}), STYLES["erring"](random)
             while shown := state["question"]:
                 question = question_from(
@@ -134,7 +135,10 @@ def loop():
                 )
                 answer = manner.answer(question.kind, person.stakes(question), random)
                 state = call(f"/{state['id']}/answers", {"step": state["step"], "answer": answer})
-    true_means = np.array([0.6, 0.4]) @ (shapes / shapes.sum(axis=1, keepdims=True))
+    # An importance is for the range studied, which leaves out an outlying option.
+    studied = np.array([steps.extent for steps in problem._core.decision.model.steps]).T
+    swings = np.array([np.diff(person.worths(studied), axis=0)[0] * person.estimates for person in crowd])
+    true_means = (swings / swings.sum(axis=1, keepdims=True)).mean(axis=0)
     for name, truth, (mean, low, high) in zip(
         problem.unknowns,
         true_means,
@@ -142,7 +146,7 @@ def loop():
         strict=True,
     ):
         yield {
-            "Figure": f"Mean weight of {name}",
+            "Figure": f"Importance of {name}",
             "Truth, or with no prior": f"{truth:.3f}",
             "From the study": f"{mean:.3f} ({low:.3f} to {high:.3f})",
         }
