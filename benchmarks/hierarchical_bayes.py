@@ -44,7 +44,7 @@ cat(mean(losses), seconds)
 def ours(problem, choices, is_later):
     weighup.population(problem, choices[~is_later], effort=0.2)  # compiles
     start = time.process_time()
-    fitted = weighup.population(problem, choices[~is_later])
+    fitted = weighup.population(problem, choices[~is_later], effort=1)
     seconds = time.process_time() - start
     later = choices[is_later]
     chances = np.asarray(fitted.predict(later.drop(columns="chosen")))
