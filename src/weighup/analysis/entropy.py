@@ -49,7 +49,8 @@ def coded(marks: Array) -> Array:
     """A number for each column, which is the same for equal columns."""
     codes = np.zeros(marks.shape[1], dtype=np.int64)
     for mark, code in zip(marks, np.random.default_rng(0).integers(2**63, size=len(marks)), strict=True):
-        codes += mark * code
+        if mark.any():  # most of a long table's options never win
+            codes += mark * code
     return codes
 
 

@@ -35,14 +35,18 @@ class CellSwitch(NamedTuple):
 def worsening_switches(table: Table, belief: Belief, best: int, rival: int) -> list[CellSwitch | None]:
     """For each criterion, how bad the cell of `best` must become for `rival` to draw level, if it can."""
     columns = range(len(table.criteria))
-    return [_cell_switch(table, belief, column, best, np.array([rival]), False) for column in columns]
+    return [
+        _cell_switch(table, belief, column, best, np.array([rival]), is_rivals_cell=False)
+        for column in columns
+    ]
 
 
 def improving_switches(table: Table, belief: Belief, best: int) -> list[CellSwitch | None]:
     """For each criterion, the least improvement in another option's cell that draws it level with `best`."""
     order = np.argsort(-belief.appraisal.means, kind="stable")
     rivals = order[order != best]
-    return [_cell_switch(table, belief, column, best, rivals, True) for column in range(len(table.criteria))]
+    columns = range(len(table.criteria))
+    return [_cell_switch(table, belief, column, best, rivals, is_rivals_cell=True) for column in columns]
 
 
 def nearest(switches: Iterable[CellSwitch | None]) -> CellSwitch | None:
@@ -51,7 +55,7 @@ def nearest(switches: Iterable[CellSwitch | None]) -> CellSwitch | None:
 
 
 def _cell_switch(
-    table: Table, belief: Belief, column: int, best: int, rivals: Array, is_rivals_cell: bool
+    table: Table, belief: Belief, column: int, best: int, rivals: Array, *, is_rivals_cell: bool
 ) -> CellSwitch | None:
     """The nearest switch to any of the rivals; the first, of those that tie."""
     steps, rows = table.model.steps[column], table.model.rows[column]

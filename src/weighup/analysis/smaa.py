@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from weighup.analysis.dominance import dominated
-from weighup.analysis.entropy import Entropy, Problematic, categories, coded, outcomes
+from weighup.analysis.entropy import Entropy, Problematic, categories, outcomes
 from weighup.analysis.standings import MOST_LEADERS, Standings
 from weighup.decisions.evidence import Evidence
 from weighup.decisions.table import TIE, Table
@@ -72,6 +72,4 @@ class Smaa(Standings):
         return {names[worse]: names[better] for worse, better in dominated(self.table).items()}
 
     def entropy(self, problematic: Problematic) -> Entropy:
-        if problematic == "choose":  # most of a long table's options never win
-            return Entropy.of(coded(self.wins[self.wins.any(axis=1)]), self.weights)
         return Entropy.of(outcomes(self.table, problematic, self.values, self.samples), self.weights)

@@ -31,8 +31,6 @@ class Evidence:
         self.exact = not cells
         self._places = np.array([cell[:2] for cell in cells], dtype=np.int64).reshape(-1, 2)
         self._means = table.single_shares
-        self._is_exact = np.ones(table.levels.shape, dtype=bool)
-        self._is_exact[tuple(self._places.T)] = False
         # Cells that are correlated all take the number of the first of them.
         first_of: dict[Hashable, int] = {}
         sources = [
@@ -57,7 +55,7 @@ class Evidence:
         With `only`, just that criterion's cells are drawn, and the others stay at their means.
         """
         drawn = np.ones(len(self._places), bool) if only is None else self._places[:, 1] == only
-        values = self._undrawn(drawn) @ samples
+        values = (self._means * self._at_mean(drawn)) @ samples
         if not self.exact:
             self._add(values, np.ascontiguousarray(samples), self._model, self._places, drawn, random)
         return np.asarray(values)
@@ -65,7 +63,7 @@ class Evidence:
     def chances_first(self, people: Array, options: Array, size: int, random: Random) -> Array:
         """How often each of `options` is best for its own column of (rows, people), over `size` draws."""
         people = np.ascontiguousarray(people, dtype=np.float32)
-        undrawn = self._undrawn(np.ones(len(self._places), bool)) @ people
+        undrawn = (self._means * self._at_mean(np.ones(len(self._places), bool))) @ people
         intercepts = np.vstack([_intercepts(steps, worths) for steps, worths in self._model.parts(people)])
         by_option = np.argsort(self._places[:, 0], kind="stable")
         edges = np.searchsorted(self._places[by_option, 0], np.arange(len(undrawn) + 1))
@@ -98,15 +96,15 @@ class Evidence:
             else:
                 climbed = steps.climbed(own + np.float32(steps.start)) - steps.climbed(steps.start)
                 draws[:, rows] = climbed.transpose(0, 2, 1)
-        is_exact = self._is_exact[:, self._model.owners]
+        is_exact = self._at_mean(everything)
         draws[is_exact] = self._means[is_exact][:, None]
         return draws
 
-    def _undrawn(self, drawn: Array) -> Array:
-        """(options, rows) mean shares, with zero in place of the uncertain cells that are `drawn`."""
-        at_mean = np.ones_like(self._is_exact)
+    def _at_mean(self, drawn: Array) -> Array:
+        """(options, rows): whether each share stays at its mean, when these uncertain cells are `drawn`."""
+        at_mean = np.ones((len(self._means), len(self._model.steps)), dtype=bool)
         at_mean[tuple(self._places[drawn].T)] = False
-        return np.asarray(self._means * at_mean[:, self._model.owners])
+        return at_mean[:, self._model.owners]
 
     def _keys_and_salts(self, size: int, random: Random) -> tuple[Array, Array]:
         """A key for each sample, and two salts for each cell."""

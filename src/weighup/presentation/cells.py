@@ -14,7 +14,8 @@ from weighup.decisions.measurements import (
     Uniform,
 )
 from weighup.language import _
-from weighup.presentation.numbers import DENOMINATORS, denominator, fixed, level_text, quantity, rounded, span
+from weighup.presentation.numbers import denominator, fixed, level_text, quantity, rounded, span
+from weighup.questions.denominators import TOTALS
 from weighup.values.criteria import Criterion, Level, WorkedOut
 from weighup.values.steps import Steps
 
@@ -88,14 +89,14 @@ def range_text(criterion: Criterion, ends: Sequence[Level], out_of: int) -> str:
 def _rate_denominator(cells: Sequence[Cell]) -> int:
     """The smallest that is close to every counted rate, and keeps the lowest and the highest apart."""
     rates = [cell.figure for cell in cells if isinstance(cell, Counts)]
-    for total in DENOMINATORS:
+    for total in TOTALS[:-1]:
         counts = [rate * total for rate in rates]
         is_close = all(
             abs(round(count) - count) <= RATE_ERROR * min(count, total - count) for count in counts
         )
         if is_close and (len(set(rates)) < 2 or round(min(counts)) < round(max(counts))):
             return total
-    return 10**6
+    return TOTALS[-1]
 
 
 def _counts_text(criterion: Criterion, cell: Counts, out_of: int) -> str:

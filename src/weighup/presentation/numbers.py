@@ -14,6 +14,7 @@ from babel.numbers import format_decimal, format_percent, get_currency_precision
 
 from weighup.language import _, current
 from weighup.presentation.plurals import unit_for
+from weighup.questions.denominators import least_total
 from weighup.questions.levels import question_step
 from weighup.values.criteria import Criterion, Level
 from weighup.values.rungs import round_step
@@ -29,7 +30,6 @@ MONEY_UNIT = re.compile(
 REMEMBERED_NUMBERS = 4096  # Babel is slow, and a study shows the same few levels to everyone
 LEAST_GROUPED = 10_000  # a smaller number may be a year
 MOST_JOINED = 6  # names in one sentence
-DENOMINATORS = (100, 1_000, 10_000, 100_000)  # of a risk; one that fits none is out of a million
 
 
 def number(value: float, digits: int = 15) -> str:
@@ -144,11 +144,7 @@ def long_date(day: date) -> str:
 
 def denominator(risks: Iterable[float]) -> int:
     """The smallest of 100, 1,000 and so on in which every risk is a whole number."""
-    values = [float(risk) for risk in risks]
-    for total in DENOMINATORS:
-        if all(abs(value * total - round(value * total)) <= 1e-7 for value in values):
-            return total
-    return 10**6
+    return least_total(np.fromiter(risks, dtype=float))
 
 
 def frequency(risk: float, out_of: int) -> str:

@@ -70,7 +70,7 @@ class TableProblem(Problem):
         # With few criteria the options differ more, since there is less to even them out.
         return float(USUAL_STAKE * (5 / np.clip(len(self.decision.criteria), 3, 8)) ** 0.6)
 
-    @cached_property
+    @property
     def evidence(self) -> Evidence:
         return evidence_of(self.decision)
 
