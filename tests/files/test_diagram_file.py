@@ -176,7 +176,7 @@ def test_a_stored_problem_with_an_unknown_off_the_scale_goes_on_with_a_warning(t
     database = str(tmp_path / "study.db")
     with pytest.raises(InputError, match="would run from 0 to 1"):
         Study.start(database, stored, {})
-    with patch("weighup.files.problems.refuse_off_scale"):  # as release 0.1.0 began it
+    with patch("weighup.files.problems.refuse_unsettled"):  # as release 0.1.0 began it
         Study.start(database, stored, {})
     assert Study.start(database, stored, {}).problem.document == content
 

@@ -1,5 +1,7 @@
 """Levels in deal-breakers, as people write amounts."""
 
+from unittest.mock import patch
+
 import pytest
 
 import weighup
@@ -51,3 +53,20 @@ def test_a_point_that_may_mark_thousands_is_refused():
         ruled_out("Cost > 1.500", "", costs=(900, 1_400, 20_000))
     assert ruled_out("Cost > 12.000", "", costs=(7.8, 11.9, 12.5)) == ["C"]
     assert ruled_out("Cost > 12.0000", "", costs=(7, 11, 12_500)) == ["C"]
+
+
+def test_an_interview_that_was_saved_with_such_a_point_still_opens(folder):
+    content = {
+        "criteria": {"Weight": {"worst": 200, "best": 0}, "Size": {"worst": 0, "best": 9}},
+        "options": {
+            "A": {"Weight": 1.2, "Size": 3},
+            "B": {"Weight": 1.4, "Size": 5},
+            "C": {"Weight": 90, "Size": 9},
+        },
+        "deal_breakers": ["Weight > 1.500"],
+    }
+    with pytest.raises(weighup.InputError, match=r"deal_breakers > item 1: 1\.500 is ambiguous"):
+        weighup.from_dict(content)
+    with patch("weighup.files.problems.refuse_unsettled"):  # as release 0.1.0 read it
+        weighup.Interview(weighup.from_dict(content)).save("i.json")
+    assert sorted(weighup.Interview.resume("i.json").result().ranking) == ["A", "B"]

@@ -7,7 +7,6 @@ from typing import Any
 
 from weighup import examples
 from weighup.errors import InputError, unknown
-from weighup.files.diagram_file.ranges import refuse_off_scale
 from weighup.files.diagram_file.reader import read_diagram
 from weighup.files.directions import with_directions
 from weighup.files.faults import Fault, Faults, Refusal
@@ -24,6 +23,7 @@ from weighup.files.stated_weights import left_out, with_weights
 from weighup.files.storage import write_atomically
 from weighup.files.study_section import read_plan
 from weighup.files.table_file import read_table
+from weighup.files.unsettled import refuse_unsettled
 from weighup.files.yaml_text import Lines, as_yaml
 from weighup.guesses import Guess, Setting
 from weighup.problem import Problem, TableProblem
@@ -107,7 +107,7 @@ def build_problem(document: Any, faults: Faults) -> Problem:
 
 def with_ranges_held(problem: Problem, faults: Faults) -> Problem:
     """For a problem that its author may revise. One inside a stored file stands still as it is."""
-    refuse_off_scale(problem.guesses, faults)
+    refuse_unsettled(problem.guesses, faults)
     if not (held := with_standing_ranges(problem, faults)):
         return problem
     document, guess = held

@@ -1,7 +1,7 @@
 """Known preferences and conditions on levels, written as text such as `Rent > 2 * Area`."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -29,6 +29,8 @@ AMOUNT_OF_MONEY = re.compile(
 DOTTED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")  # as in German
 # The two readings of 12,000 are 1,000 times apart. If one is within this factor of a range, the other is not.
 THOUSANDS_REACH = 10
+
+Objection = Callable[[str], None]  # is told why a level is in doubt; if it returns, a point marks decimals
 
 
 def read_statement(
@@ -122,7 +124,13 @@ def _stated_total(statements: Sequence[Statement]) -> float | None:
     return float(multiples @ constants) if np.allclose(coefficients @ multiples, 1, rtol=FLAT) else None
 
 
-def read_condition(text: str, criteria: Sequence[Criterion], what: str = "criterion") -> Condition:
+def _refuse(cause: str) -> None:
+    raise InputError(cause)
+
+
+def read_condition(
+    text: str, criteria: Sequence[Criterion], what: str = "criterion", *, if_ambiguous: Objection = _refuse
+) -> Condition:
     """Tests such as `Rent > 1200`, joined by `and`. Labels compare by their order."""
     names = [criterion.name for criterion in criteria]
     test = rf"({name_pattern(names)})\s*({COMPARISON})\s*"
@@ -142,7 +150,8 @@ def read_condition(text: str, criteria: Sequence[Criterion], what: str = "criter
                 else f"expected a test such as 'Rent > 1200', found {part!r}"
             )
         criterion = criteria[position_of(match[1], names)]
-        tests.append((criterion.name, SPELLINGS.get(match[2], match[2]), read_level(match[3], criterion)))
+        level = read_level(match[3], criterion, if_ambiguous=if_ambiguous)
+        tests.append((criterion.name, SPELLINGS.get(match[2], match[2]), level))
     return Condition(text, tuple(tests))
 
 
@@ -154,11 +163,11 @@ def read_label(value: object, labels: Sequence[str], what: str = "label") -> flo
         raise InputError("is blank" if value is None else unknown(what, value, labels)) from None
 
 
-def read_level(value: object, criterion: Criterion) -> float:
+def read_level(value: object, criterion: Criterion, *, if_ambiguous: Objection = _refuse) -> float:
     """One exact level, on the criterion's scale."""
     if criterion.labels:
         return read_label(value, criterion.labels)
-    written = _plainly(value, criterion) if isinstance(value, str) else value
+    written = _plainly(value, criterion, if_ambiguous) if isinstance(value, str) else value
     level, percent, _ = read_cell(written, criterion.unit)
     if not isinstance(level, float):
         raise InputError(f"expected one exact level, found {value!r}")
@@ -166,7 +175,7 @@ def read_level(value: object, criterion: Criterion) -> float:
     return level
 
 
-def _plainly(text: str, criterion: Criterion) -> str:
+def _plainly(text: str, criterion: Criterion, if_ambiguous: Objection) -> str:
     """Without a currency sign that adds nothing, and without commas that can only mark thousands."""
     match = AMOUNT_OF_MONEY.fullmatch(without_unit(text.strip(), criterion.unit))
     if not match or criterion.percent or (criterion.unit and match["sign"] not in criterion.unit):
@@ -175,7 +184,7 @@ def _plainly(text: str, criterion: Criterion) -> str:
     whole = digits.replace(".", "")
     size = max(abs(criterion.worst), abs(criterion.best))
     if DOTTED_THOUSANDS.fullmatch(digits) and abs(float(whole)) <= size * THOUSANDS_REACH:
-        raise InputError(f"{digits} is ambiguous; write {whole}, or {digits}0 if the point marks decimals")
+        if_ambiguous(f"{digits} is ambiguous; write {whole}, or {digits}0 if the point marks decimals")
     could_be_decimal = match["digits"].count(",") == 1 and "." not in digits
     has_telling_sign = any(sign in text for sign in "£$¥")  # these are not written with a decimal comma
     fits_the_range = size / THOUSANDS_REACH <= abs(float(digits)) <= size * THOUSANDS_REACH

@@ -23,8 +23,9 @@ from weighup.files.missing import missing_notes
 from weighup.files.own_cells import Case, other_cases
 from weighup.files.own_columns import CellFor, read_own_column
 from weighup.files.reading import folded
-from weighup.files.statements import read_condition, read_level, read_statement, rescaled_weights
+from weighup.files.statements import Objection, read_condition, read_level, read_statement, rescaled_weights
 from weighup.files.tree_section import branch_leaves, check_tree, leaves_of, read_tree
+from weighup.files.unsettled import Unsettled, refuse_unsettled
 from weighup.guesses import Guess
 from weighup.problem import CriteriaProblem, Parameter, TableProblem
 from weighup.values.criteria import Criterion, Form
@@ -71,8 +72,9 @@ def read_table(document: Mapping[str, Any], faults: Faults) -> TableProblem:
             is_scoring_rule = not region_of(statements, len(names)).dimensions
     if len(columns) < len(leaves):
         faults.raise_any()  # the rest cannot be judged without every criterion
-    deal_breakers = _conditions(file.deal_breakers, "deal_breakers", criteria, faults)
-    impossible = _conditions(file.impossible, "impossible", criteria, faults)
+    unsettled: list[Unsettled] = []
+    deal_breakers = _conditions(file.deal_breakers, "deal_breakers", criteria, faults, unsettled)
+    impossible = _conditions(file.impossible, "impossible", criteria, faults, unsettled)
     if not varying:
         # Nothing tells the options apart. One flat criterion keeps the arithmetic whole.
         varying = [(Criterion(criteria[0].name, (0.0, 1.0)), [1.0] * len(file.options))]
@@ -80,12 +82,15 @@ def read_table(document: Mapping[str, Any], faults: Faults) -> TableProblem:
     if is_scoring_rule:
         # With every weight fixed, the author has said how options are scored, and no trade-off is asked.
         weighed = tuple(replace(each, form=Form.STATED) if each.ordered else each for each in weighed)
-    categories = _categories(file.categories, weighed, constant, faults) if file.categories else None
+    categories = (
+        _categories(file.categories, weighed, constant, faults, unsettled) if file.categories else None
+    )
     cost = _cost(file, criteria, names, faults)
     faults.raise_any()
     ruled_out = _ruled_out(deal_breakers, list(file.options), columns)
     kept = [row for row, option in enumerate(file.options) if option not in ruled_out]
     if not kept:
+        refuse_unsettled(unsettled, faults)  # the likelier cause
         faults.add(("deal_breakers",), "every option is ruled out")
     faults.raise_any()
     table = Table(
@@ -109,7 +114,7 @@ def read_table(document: Mapping[str, Any], faults: Faults) -> TableProblem:
         decision=table,
         **file.common(),
         notes=(*file.notes, *notes, *(each.note for each in guesses)),
-        guesses=guesses,
+        guesses=(*guesses, *unsettled),
         document=document,
         statements=tuple(statements),
         parameters=_parameters(file, case),
@@ -146,7 +151,8 @@ def _read_criteria_only(
     faults.raise_any()
     # A level cannot be checked against a placeholder, and no question is asked while there is one.
     has_ranges = not any(criterion.floats for criterion in criteria)
-    impossible = _conditions(file.impossible, "impossible", criteria, faults) if has_ranges else []
+    unsettled: list[Unsettled] = []
+    impossible = _conditions(file.impossible, "impossible", criteria, faults, unsettled) if has_ranges else []
     cost = _cost(file, criteria, names, faults)
     faults.raise_any()
     tree = read_tree(file.criteria, names)
@@ -156,7 +162,7 @@ def _read_criteria_only(
         ),
         **file.common(),
         notes=(*file.notes, *(each.note for each in guesses)),
-        guesses=guesses,
+        guesses=(*guesses, *unsettled),
         document=document,
         statements=tuple(statements),
         parameters=_parameters(file, case),
@@ -310,11 +316,20 @@ def _gathered(file: TableFile, case: Case, faults: Faults) -> dict[str, dict[str
     }
 
 
-def _conditions(texts: list[str], key: str, criteria: Sequence[Criterion], faults: Faults) -> list[Condition]:
+def _noted_in(unsettled: list[Unsettled], *place: str | int) -> Objection:
+    def note(cause: str) -> None:
+        unsettled.append(Unsettled("Read a point as marking decimals", "", cause, place=place, cause=cause))
+
+    return note
+
+
+def _conditions(
+    texts: list[str], key: str, criteria: Sequence[Criterion], faults: Faults, unsettled: list[Unsettled]
+) -> list[Condition]:
     conditions = []
     for number, text in enumerate(texts):
         with faults.at(key, number):
-            conditions.append(read_condition(text, criteria))
+            conditions.append(read_condition(text, criteria, if_ambiguous=_noted_in(unsettled, key, number)))
     return conditions
 
 
@@ -333,7 +348,11 @@ def _ruled_out(
 
 
 def _categories(
-    given: Mapping[str, Any], criteria: Sequence[Criterion], constant: Sequence[str], faults: Faults
+    given: Mapping[str, Any],
+    criteria: Sequence[Criterion],
+    constant: Sequence[str],
+    faults: Faults,
+    unsettled: list[Unsettled],
 ) -> Categories:
     """Each category maps to where it starts: a value, or a profile of levels. The worst needs none."""
     names = [criterion.name for criterion in criteria]
@@ -345,7 +364,8 @@ def _categories(
                     raise InputError(unknown("criterion", strange[0], names))
                 if missing := [key for key in names if key not in start]:
                     raise InputError(f"has no level for {missing[0]!r}")
-                starts[name] = np.array([c.value(read_level(start[c.name], c)) for c in criteria])
+                read = partial(read_level, if_ambiguous=_noted_in(unsettled, "categories", name))
+                starts[name] = np.array([c.value(read(start[c.name], c)) for c in criteria])
             else:
                 value = BELOW_ALL if start is None else read_number(start)
                 if start is not None and not 0 <= value <= 1:

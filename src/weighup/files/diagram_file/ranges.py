@@ -4,8 +4,7 @@ No value in that range would change the choice, so it would be settled with no q
 """
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,32 +15,18 @@ from weighup.decisions.diagrams.utilities import Utility
 from weighup.errors import listed
 from weighup.files.diagram_file.utilities import Utilities
 from weighup.files.editing.entries import entry
-from weighup.files.faults import Faults, Place
+from weighup.files.faults import Place
 from weighup.files.functions import Ranges
-from weighup.guesses import Guess
+from weighup.files.unsettled import Unsettled
 from weighup.values.polynomials import Polynomial, bounds
 
 OTHER_SCALE = 2.0  # a cell of the same node that is larger than this in size is not on the scale from 0 to 1
 OTHER_SPREAD = 10.0  # of another node, which may rightly count for several times as much
 
 
-@dataclass(frozen=True, kw_only=True)
-class OffScale(Guess):
-    """A warning in a stored problem, which must still open. In any other, it is a fault."""
-
-    place: Place
-    cause: str
-
-
-def refuse_off_scale(guesses: Iterable[Guess], faults: Faults) -> None:
-    """Raises a Refusal if any of the guesses is of a range that its author must state."""
-    for guess in guesses:
-        if isinstance(guess, OffScale):
-            faults.add(guess.place, guess.cause)
-    faults.raise_any()
-
-
-def off_scale_ranges(utilities: Utilities, diagram: Diagram, elicit: Mapping[str, Any]) -> Iterator[OffScale]:
+def off_scale_ranges(
+    utilities: Utilities, diagram: Diagram, elicit: Mapping[str, Any]
+) -> Iterator[Unsettled]:
     """Each such unknown is in one of them."""
     unranged = [
         name
@@ -98,11 +83,11 @@ def _unscaled(names: Sequence[str], cells: Sequence[Polynomial]) -> list[str]:
 
 def _off_scale(
     names: Sequence[str], place: Place, low: float, high: float, elicited: Collection[str]
-) -> OffScale:
+) -> Unsettled:
     beside = f"other utilities here reach {max(low, high, key=abs):g}"
     key = json.dumps(names[0], ensure_ascii=False)
     example = f"{key}: {{low: {min(low, 0):g}, high: {max(high, 0):g}}}"
-    return OffScale(
+    return Unsettled(
         f"Only utilities from 0 to 1 are allowed for {listed(names)}, so the result may be wrong",
         "",
         f"no range is stated, though {beside}",
